@@ -1,0 +1,1 @@
+"""Run and analyse experiments on whether people rely on AI appropriately."""

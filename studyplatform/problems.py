@@ -1,0 +1,54 @@
+"""How bad input is reported: every problem at once, each with its place, cause and fix."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+KeyPath = tuple[str | int, ...]
+MOST_SHOWN = 50
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One fault. `place` reads like "line 4" or "row 7, column truth"; `path` is a study-file key."""
+
+    file: str
+    place: str
+    cause: str
+    fix: str = ""
+    path: KeyPath = ()
+
+    @property
+    def advice(self) -> str:
+        return f"{self.cause} {self.fix}".strip()
+
+    def __str__(self) -> str:
+        where = ", ".join(part for part in (self.file, self.place) if part)
+        return f"{where}: {self.advice}" if where else self.advice
+
+
+class InputError(ValueError):
+    """Input that cannot be used. The message is written for the person who supplied it."""
+
+    def __init__(self, *problems: Problem | str) -> None:
+        self.problems = [Problem("", "", each) if isinstance(each, str) else each for each in problems]
+        lines = [str(problem) for problem in self.problems[:MOST_SHOWN]]
+        if len(problems) > MOST_SHOWN:
+            lines.append(f"... and {len(problems) - MOST_SHOWN:,} more problems.")
+        super().__init__("\n".join(lines))
+
+
+def quote(value: object) -> str:
+    """A user's value, short enough to stand in a message."""
+    text = str(value)
+    return f'"{text[:57]}..."' if len(text) > 60 else f'"{text}"'
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """The fix for a name that is not among the known ones."""
+    names = list(known)
+    if close := get_close_matches(word[:100], names[:1000], n=1):
+        return f"Did you mean {quote(close[0])}?"
+    if not names:
+        return "None is defined."
+    return f"Use one of: {', '.join(names[:20])}{', ...' if len(names) > 20 else '.'}"

@@ -1,0 +1,109 @@
+"""Checks on arms, aids, phases, allocation and recruitment."""
+
+import re
+from itertools import pairwise
+
+from studyplatform.problems import quote
+from studyplatform.studyfile.checks.common import Faults, repeated, unknown
+from studyplatform.studyfile.schema import Spec
+
+
+def check(spec: Spec) -> Faults:
+    for section in ("arms", "aids", "phases"):
+        yield from repeated((section,), (entry.name for entry in getattr(spec, section)), "name")
+    yield from repeated(
+        ("stimuli", "risk_levels"), (level.name for level in spec.stimuli.risk_levels), "name"
+    )
+    for part in (_arms, _aids, _allocation, _counterbalance, _recruitment):
+        yield from part(spec)
+
+
+def _arms(spec: Spec) -> Faults:
+    for index, arm in enumerate(spec.arms):
+        yield from unknown(("arms", index, "aids"), arm.aids, [aid.name for aid in spec.aids], "aid")
+        yield from repeated(("arms", index, "aids"), arm.aids)
+    if spec.phases and any(arm.aids for arm in spec.arms) and not any(phase.aided for phase in spec.phases):
+        yield ("phases",), "No phase shows the arms' aids.", "Add `aided: true` to one."
+    for index, phase in enumerate(spec.phases):
+        if phase.two_step and not phase.aided:
+            yield ("phases", index, "two_step"), "A two-step phase needs aids to show.", "Add `aided: true`."
+
+
+def _aids(spec: Spec) -> Faults:
+    for index, aid in enumerate(spec.aids):
+        shown = [panel.column for panel in spec.stimuli.show]
+        yield from unknown(("aids", index, "within"), [aid.within], shown, "shown column")
+        yield from repeated(("aids", index, "bands"), (band.name for band in aid.bands), "name")
+        cuts = [band.at_least for band in aid.bands[:-1] if band.at_least is not None]
+        if aid.bands and (len(cuts) < len(aid.bands) - 1 or aid.bands[-1].at_least is not None):
+            fix = "Give `at_least` on every band but the last, which takes all lower scores."
+            yield ("aids", index, "bands"), "Some scores would have no band.", fix
+        elif any(higher <= lower for higher, lower in pairwise(cuts)):
+            yield (
+                ("aids", index, "bands"),
+                "The bands are out of order.",
+                "List them from the highest score down.",
+            )
+    places = [(("aids", index), aid.column) for index, aid in enumerate(spec.aids)]
+    for path, column in [
+        *places,
+        *((("stimuli", "show", i), p.column) for i, p in enumerate(spec.stimuli.show)),
+    ]:
+        if column in ("truth", "risk", "role", "item", "note"):
+            fix = "Copy it to a column with another name if participants are meant to see it."
+            yield (*path, "column"), f"The {column} column is never shown to participants.", fix
+
+
+def _allocation(spec: Spec) -> Faults:
+    allocation = spec.allocation
+    unit = len(spec.sequences()) if spec.order.counterbalance else sum(arm.ratio for arm in spec.arms)
+    for size in allocation.block_sizes:
+        if unit and size % unit:
+            cause = f"A block of {size} cannot hold the arms in their ratio."
+            yield ("allocation", "block_sizes"), cause, f"Use multiples of {unit}."
+    questions = {question.name: question for question in spec.screening.questions}
+    yield from unknown(("allocation", "factors"), allocation.factors, questions, "screening question")
+    yield from repeated(("allocation", "factors"), allocation.factors)
+    for question in (questions[name] for name in allocation.factors if name in questions):
+        if question.kind not in ("yes_no", "single", "likert"):
+            cause = f"{quote(question.name)} does not sort people into groups."
+            yield ("allocation", "factors"), cause, "Use a yes_no, single or likert question."
+    if allocation.kind == "minimisation" and not allocation.factors:
+        yield (
+            ("allocation", "factors"),
+            "Minimisation needs factors.",
+            "Name the screening questions to balance.",
+        )
+
+
+def _counterbalance(spec: Spec) -> Faults:
+    if not spec.order.counterbalance:
+        return
+    path = ("order", "counterbalance")
+    if len(spec.arms) < 2:
+        yield path, "Counterbalancing needs two arms or more.", "Add an arm, or remove it."
+    if any(arm.ratio != 1 for arm in spec.arms):
+        yield path, "A Latin square gives the arms equal shares.", "Remove the arms' ratios."
+    if not all(phase.aided for phase in spec.phases):
+        yield (
+            path,
+            "Every counterbalanced phase must be aided.",
+            "Make the unaided condition an arm with no aids.",
+        )
+
+
+def _recruitment(spec: Spec) -> Faults:
+    recruitment = spec.recruitment
+    known = ["code", *recruitment.link_parameters]
+    for name in ("finished", "screened_out", "no_consent"):
+        names = re.findall(r"\{([^{}]*)\}", getattr(recruitment, name).url)
+        yield from unknown(("recruitment", name, "url"), names, known, "link parameter")
+    if recruitment.kind == "prolific" and not recruitment.finished.code:
+        yield (
+            ("recruitment", "finished", "code"),
+            "Prolific needs a completion code.",
+            "Copy it from Prolific.",
+        )
+    if recruitment.kind == "sona" and "survey_code={id}" not in recruitment.finished.url:
+        fix = "Paste SONA's client-side completion URL, ending in survey_code={id}."
+        yield ("recruitment", "finished", "url"), "SONA cannot grant credit without the survey code.", fix

@@ -1,0 +1,56 @@
+"""A checked study with its items: the thing that a launch freezes."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Self
+
+from studyplatform.studyfile.schema import Spec
+
+
+@dataclass(frozen=True)
+class Item:
+    """One row of the stimuli. `cells` has the other columns by their folded names; scores are canonical."""
+
+    id: str
+    role: str  # "main", "practice" or "attention"
+    note: str
+    truth: str  # "yes" or "no"
+    risk: str  # the name of a risk level, or ""
+    cells: dict[str, str]
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    spec: Spec
+    items: list[Item]
+
+    @cached_property
+    def by_id(self) -> dict[str, Item]:
+        return {item.id: item for item in self.items}
+
+    def with_role(self, role: str) -> list[Item]:
+        return [item for item in self.items if item.role == role]
+
+    def advice(self, arm: str, item: Item, hidden: frozenset[str] = frozenset()) -> str:
+        """The decision that an arm's aids point to, or "" if none does or they disagree."""
+        aids = [aid for aid in self.spec.aids_of(arm) if aid.name not in hidden]
+        given = {aid.advice(item.cells[aid.column]) for aid in aids} - {""}
+        return given.pop() if len(given) == 1 else ""
+
+    @cached_property
+    def canonical(self) -> str:
+        """The design as JSON that is the same for the same content, however its files were saved."""
+        spec = self.spec.model_dump(exclude={"stimuli": {"file", "sheet"}})
+        content = {"spec": spec, "items": [asdict(item) for item in self.items]}
+        return json.dumps(content, sort_keys=True, ensure_ascii=False, separators=(",", ":"))
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.canonical.encode()).hexdigest()
+
+    @classmethod
+    def from_canonical(cls, text: str) -> Self:
+        content = json.loads(text)
+        return cls(Spec.model_validate(content["spec"]), [Item(**item) for item in content["items"]])

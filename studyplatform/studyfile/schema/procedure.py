@@ -1,0 +1,80 @@
+"""Who sees what, and in which order."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from studyplatform.studyfile.schema.base import Labels, Language, Name, Section, key
+from studyplatform.studyfile.schema.questions import Question
+
+
+class Decision(Section):
+    text: str = key("", "The yes-or-no question on every trial.", needed=True)
+    yes: str = key("", "The label of the answer yes, if not Yes.")
+    no: str = key("", "The label of the answer no, if not No.")
+
+
+class Confidence(Section):
+    text: str = key("How confident are you in this decision?", "The question.", needed=True)
+    points: int = key(5, "The scale runs from 1 to this.", ge=2, le=11)
+    low: str = key("Not confident", "The label of the lowest point.", needed=True)
+    high: str = key("Very confident", "The label of the highest point.", needed=True)
+
+
+class Trial(Section):
+    decision: Decision = key(Decision, "The decision that is scored against the truth column.")
+    confidence: Confidence = key(Confidence, "The rating that weights it.")
+
+
+class Notes(Section):
+    title: str = key("", "What participants call a note, such as Discharge note.")
+    text: str = key("", "Text above each note when it is first read.", prose=True)
+    lang: Language = key("", "The language of the notes. Empty means the study's language.")
+
+
+class Phase(Section):
+    name: Name = key("", "Its name in exports.", needed=True)
+    title: str = key("", "The heading of its instructions.")
+    instructions: str = key("", "What everyone reads before it.", prose=True)
+    aided: bool = key(False, "Show each arm's aids and instructions in this phase.")
+    two_step: bool = key(False, "Decide unaided, then see the aids and decide again.")
+    practice: bool = key(False, "Begin with the practice items, each followed by feedback.")
+    questions: list[Question] = key(
+        list, "Questions on each trial, after decision and confidence.", max_length=20
+    )
+    note_question: str = key("", "An optional free-text question after each note's items.")
+
+
+class Arm(Section):
+    name: Name = key("", "Its name in exports. Participants never see it.", needed=True)
+    title: str = key("", "Its name in reports.")
+    aids: Labels = key(list, "The names of the aids that it shows.")
+    instructions: str = key("", "Added to the instructions of aided phases.", prose=True)
+    ratio: int = key(1, "Its share of participants, relative to the other arms.", ge=1, le=20)
+
+
+class Allocation(Section):
+    kind: Literal["blocks", "minimisation"] = key("blocks", "Permuted blocks, or Pocock-Simon minimisation.")
+    block_sizes: list[Annotated[int, Field(ge=1, le=1000)]] = key(
+        list,
+        "Each block's size is drawn from these. Empty means twice the sum of the ratios.",
+        kinds="blocks",
+    )
+    factors: Labels = key(list, "Screening questions to stratify or minimise on.")
+    probability: float = key(
+        0.8, "The chance of the arm that balances best.", kinds="minimisation", ge=0.5, lt=1
+    )
+    target: int | None = key(None, "Close enrolment once this many hold a place.", ge=1, le=10_000_000)
+    replace_after_minutes: int | None = key(
+        None, "Give a place to the next person once its holder has been idle this long.", ge=1, le=1_000_000
+    )
+    seed: str = key("", "Fixes the sequence. Leave empty for a secret one, made at launch.")
+
+
+class Order(Section):
+    shuffle_notes: bool = key(False, "Shuffle the notes for each participant.")
+    shuffle_items: bool = key(False, "Shuffle the items within each note.")
+    sample: int | None = key(None, "Show each participant this many items, balanced over the pool.", ge=1)
+    counterbalance: bool = key(
+        False, "Everyone meets every arm, each on a share of the items, in an order from a Latin square."
+    )

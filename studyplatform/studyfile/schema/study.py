@@ -1,0 +1,97 @@
+"""The top level of the study file."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from pydantic import StringConstraints
+
+from studyplatform.problems import KeyPath
+from studyplatform.studyfile.schema.analysis import Analysis
+from studyplatform.studyfile.schema.base import Language, Section, key
+from studyplatform.studyfile.schema.materials import Aid, Stimuli
+from studyplatform.studyfile.schema.procedure import Allocation, Arm, Notes, Order, Phase, Trial
+from studyplatform.studyfile.schema.questions import Question, Survey
+from studyplatform.studyfile.schema.recruitment import Recruitment
+from studyplatform.studyfile.schema.responses import Responses
+
+FORMAT = 1
+SLUG = r"^([a-z0-9][a-z0-9-]{0,49})?$"
+SURVEYS = ("screening", "demographics", "post_survey", "compensation")
+
+
+class Consent(Section):
+    text: str = key("", "The information that people agree to.", needed=True, prose=True)
+    agree: str = key("", "The label of the button that agrees, if not the usual one.")
+    decline: str = key("", "The label of the button that declines, if not the usual one.")
+
+
+class Closing(Section):
+    finished: str = key("", "The last page, for those who finish.", prose=True)
+    screened_out: str = key("", "The last page, for those who are not eligible.", prose=True)
+    no_consent: str = key("", "The last page, for those who do not consent.", prose=True)
+
+
+class Spec(Section):
+    format: int = key(FORMAT, "The version of the study file format.", ge=1, le=FORMAT)
+    slug: Annotated[str, StringConstraints(pattern=SLUG)] = key(
+        "", "The study's name in links and commands.", needed=True
+    )
+    title: str = key("", "The title that participants see.", needed=True, max_length=200)
+    language: Language = key(
+        "en", "The language of the study's wording, such as en, es or zh-Hans.", needed=True
+    )
+    notice: str = key("", "A line at the foot of every page and at the top of the report.")
+    consent: Consent = key(Consent, "The first page.")
+    screening: Survey = key(Survey, "Questions that decide who may take part, before randomisation.")
+    demographics: Survey = key(Survey, "Questions before the first phase.")
+    stimuli: Stimuli = key(Stimuli, "The table of items and what each trial shows of it.")
+    notes: Notes = key(Notes, "Passages that are read before their items and stay at hand.")
+    trial: Trial = key(Trial, "The two questions on every trial.")
+    aids: list[Aid] = key(list, "The help that arms can show beside an item.", max_length=50)
+    arms: list[Arm] = key(list, "The groups that people are randomised to.", needed=True, max_length=20)
+    phases: list[Phase] = key(list, "The passes through the items, in order.", needed=True, max_length=10)
+    post_survey: Survey = key(Survey, "Questions after the last phase.")
+    compensation: Survey = key(Survey, "Names and addresses for payment, stored apart from the answers.")
+    closing: Closing = key(Closing, "The last pages.")
+    allocation: Allocation = key(Allocation, "How people are randomised, and how many.")
+    order: Order = key(Order, "Which items each person sees, and in what order.")
+    recruitment: Recruitment = key(Recruitment, "Where participants come from and where they return.")
+    analysis: Analysis = key(Analysis, "The outcome, tests and exclusion rules.")
+    responses: Responses = key(Responses, "The columns of responses collected with another tool.")
+
+    def survey(self, name: str) -> Survey:
+        survey: Survey = getattr(self, name)
+        return survey
+
+    def arm(self, name: str) -> Arm:
+        return next(arm for arm in self.arms if arm.name == name)
+
+    def phase(self, name: str) -> Phase:
+        return next(phase for phase in self.phases if phase.name == name)
+
+    def aids_of(self, arm: str) -> list[Aid]:
+        return [aid for name in self.arm(arm).aids for aid in self.aids if aid.name == name]
+
+    def sequences(self) -> dict[str, int]:
+        """What people are randomised to, with ratios: arms, or the rows of a Latin square written `a>b>c`."""
+        if not self.order.counterbalance:
+            return {arm.name: arm.ratio for arm in self.arms}
+        # Williams's square: each arm also follows each other arm equally often. An odd size needs its mirror.
+        size = len(self.arms)
+        first = [(step + 1) // 2 if step % 2 else -(step // 2) for step in range(size)]
+        rows = [[self.arms[(arm + shift) % size].name for arm in first] for shift in range(size)]
+        return {">".join(row): 1 for row in rows + [row[::-1] for row in rows if size % 2]}
+
+    def trial_questions(self) -> list[Question]:
+        """Decision and confidence, as questions like any other."""
+        decision = Question(name="decision", kind="yes_no", text=self.trial.decision.text)
+        return [decision, Question(name="confidence", kind="likert", **self.trial.confidence.model_dump())]
+
+    def question_groups(self) -> Iterator[tuple[KeyPath, list[Question]]]:
+        """The researcher's own questions, page by page in the order asked, with their place in the file."""
+        for name in SURVEYS[:2]:
+            yield (name, "questions"), self.survey(name).questions
+        for index, phase in enumerate(self.phases):
+            yield ("phases", index, "questions"), phase.questions
+        for name in SURVEYS[2:]:
+            yield (name, "questions"), self.survey(name).questions

@@ -1,0 +1,110 @@
+"""Fit a document to the schema, reporting each key that does not fit and carrying on without it."""
+
+import copy
+from collections.abc import Iterator
+from typing import Any, get_args
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from studyplatform.problems import KeyPath, Problem, quote, suggest
+from studyplatform.studyfile.document import Document
+from studyplatform.studyfile.schema import Spec
+from studyplatform.studyfile.schema.base import Section, applies, marks
+
+PATTERN_FIXES = {
+    "slug": "Use up to 50 lower-case letters, digits and hyphens.",
+    "url": "Give a whole address that starts with https://.",
+    "lang": "Use a language tag such as en, es or zh-Hans.",
+    "language": "Use a language tag such as en, es or zh-Hans.",
+}
+NAME_FIX = "Use up to 40 lower-case letters, digits and underscores, starting with a letter."
+TYPE_FIXES = {
+    "bool": "Write true or false.",
+    "int": "Write a whole number.",
+    "float": "Write a number, such as 0.5.",
+    "list": "Write a list: one entry a line, each after a hyphen.",
+    "model": "Write keys below it, indented, as `key: value`.",
+    "dict": "Write keys below it, indented, as `key: value`.",
+    "string": "Write text, in quotation marks if it holds a colon or starts with a bracket.",
+}
+
+
+def fit(document: Document) -> tuple[Spec, list[Problem]]:
+    tree = copy.deepcopy(document.tree)
+    problems: list[Problem] = []
+    while True:
+        try:
+            spec = Spec.model_validate(tree)
+        except ValidationError as invalid:
+            for error in reversed(invalid.errors()):
+                problems.append(document.problem(error["loc"], *_explain(error)))
+                _discard(tree, error["loc"], error["type"] == "model_type")
+        else:
+            return spec, problems + [document.problem(*fault) for fault in _incomplete(spec, ())]
+
+
+def inner_section(annotation: Any) -> type[Section] | None:
+    """The section class in an annotation such as `Consent` or `list[Arm]`."""
+    if isinstance(annotation, type) and issubclass(annotation, Section):
+        return annotation
+    return next(filter(None, map(inner_section, get_args(annotation))), None)
+
+
+def _explain(error: ErrorDetails) -> tuple[str, str]:
+    *parents, name = error["loc"]
+    kind, given = error["type"], error["input"]
+    if kind == "extra_forbidden":
+        section: Any = Spec
+        for parent in parents:
+            section = (
+                inner_section(section.model_fields[parent].annotation) if isinstance(parent, str) else section
+            )
+        return f"{quote(name)} is not a key here.", suggest(str(name), section.model_fields)
+    if (*parents, name) == ("format",):
+        return (
+            f"Format {quote(given)} is not one that this release reads.",
+            "Write 1, or upgrade studyplatform.",
+        )
+    cause = f"{quote(given)} cannot be used here." if isinstance(given, str) else "This has the wrong form."
+    if kind == "string_pattern_mismatch":
+        return cause, PATTERN_FIXES.get(str(name), NAME_FIX)
+    if kind.endswith(("_type", "_parsing")) and kind.split("_")[0] in TYPE_FIXES:
+        return cause, TYPE_FIXES[kind.split("_")[0]]
+    return cause, error["msg"].replace("Input should", "It should").removeprefix("Value error, ") + "."
+
+
+def _discard(tree: Any, path: KeyPath, keep_place: bool) -> None:
+    """Remove a value. A list of sections keeps an empty one, so that later entries keep their numbers."""
+    part, *rest = path
+    present = part in tree if isinstance(tree, dict) else isinstance(part, int) and part < len(tree)
+    if not present:
+        return
+    if rest and isinstance(tree[part], dict | list):
+        _discard(tree[part], tuple(rest), keep_place)
+    elif keep_place:
+        tree[part] = {}
+    else:
+        del tree[part]
+
+
+def _incomplete(section: Section, path: KeyPath) -> Iterator[tuple[KeyPath, str, str]]:
+    kind = getattr(section, "kind", None)
+    for name, info in type(section).model_fields.items():
+        value = getattr(section, name)
+        if not applies(type(section), name, kind):
+            if value != info.get_default(call_default_factory=True):
+                kinds = " or ".join(marks(type(section), name)["kinds"])
+                yield (
+                    (*path, name),
+                    f"`{name}` is not used by kind {kind}.",
+                    f"Remove it, or set kind to {kinds}.",
+                )
+        elif marks(type(section), name)["needed"] and not value:
+            yield (*path, name), f"`{name}` is missing.", f"Add it. {info.description}"
+        elif isinstance(value, Section):
+            yield from _incomplete(value, (*path, name))
+        elif isinstance(value, list):
+            for index, entry in enumerate(value):
+                if isinstance(entry, Section):
+                    yield from _incomplete(entry, (*path, name, index))

@@ -1,0 +1,160 @@
+"""Turn the stimuli table into checked items."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+
+from studyplatform.problems import InputError, Problem, quote, suggest
+from studyplatform.studyfile.design import Item
+from studyplatform.studyfile.schema import Spec
+from studyplatform.studyfile.spans import find_spans
+from studyplatform.tables import Table, fold, to_yes_no
+
+OPTIONAL = ("item", "note", "note_text", "risk", "role", "feedback")
+ROLES = {"": "main", "main": "main", "practice": "practice", "attention": "attention"}
+Reader = Callable[[str], str]
+
+
+def needed_columns(spec: Spec) -> list[str]:
+    """The columns that the study cannot run without."""
+    names = [*(panel.column for panel in spec.stimuli.show), *(aid.column for aid in spec.aids), "truth"]
+    return list(dict.fromkeys(filter(None, names)))
+
+
+def header_of(spec: Spec, column: str) -> str:
+    return spec.stimuli.columns.get(column, column)
+
+
+def read_items(spec: Spec, table: Table) -> tuple[list[Item], list[Problem]]:
+    columns, problems = _columns(spec, table)
+    readers = {name: reader for name, reader in _readers(spec, table).items() if name in columns}
+    items = []
+    for index in range(len(table)):
+        cells = {name: column[index] for name, column in columns.items()}
+        for name, reader in (readers | _span_readers(spec, cells)).items():
+            try:
+                cells[name] = reader(cells[name])
+            except ValueError as error:
+                problems.append(table.problem(index, header_of(spec, name), *error.args))
+        identity = [cells.pop("item", str(index + 1)), cells.pop("role", "main")]
+        items.append(
+            Item(*identity, *(cells.pop(name, "") for name in ("note", "truth", "risk")), cells=cells)
+        )  # type: ignore[misc]
+    items = _share_note_text(spec, table, items, problems)
+    return items, problems + _repeated_ids(spec, table, items)
+
+
+def _columns(spec: Spec, table: Table) -> tuple[dict[str, list[str]], list[Problem]]:
+    renamed = set(map(fold, spec.stimuli.columns.values()))
+    own = [fold(title) for title in table.header if fold(title) not in renamed]
+    columns, problems = {}, []
+    for name in dict.fromkeys([*needed_columns(spec), *spec.stimuli.columns, *own]):
+        try:
+            columns[name] = table[header_of(spec, name)]
+        except InputError as error:
+            [problem] = error.problems
+            hint = f" If it has another header, give that as `{name}` under stimuli.columns."
+            fix = problem.fix + hint * (header_of(spec, name) not in table)
+            problems.append(replace(problem, fix=fix, path=("stimuli", "columns", name)))
+    return columns, problems
+
+
+def _readers(spec: Spec, table: Table) -> dict[str, Reader]:
+    labels = spec.stimuli.truth
+    truths = {fold(label): "yes" for label in labels.yes} | {fold(label): "no" for label in labels.no}
+    decisions = {fold(spec.trial.decision.yes): "yes", fold(spec.trial.decision.no): "no"} | truths
+    risks = {
+        fold(label): level.name for level in spec.stimuli.risk_levels for label in (level.name, *level.also)
+    }
+    by_kind: dict[str, Reader] = {
+        "text": _filled,
+        "bands": partial(_score, table),
+        "flag": partial(_yes_no, {}),
+        "advice": partial(_yes_no, decisions),
+    }
+    readers: dict[str, Reader] = {panel.column: _filled for panel in spec.stimuli.show}
+    readers |= {aid.column: by_kind[aid.kind] for aid in spec.aids if aid.kind in by_kind}
+    return readers | {
+        "item": _id,
+        "truth": partial(_yes_no, decisions, hint=", or list this label under stimuli.truth"),
+        "risk": partial(_label, risks | {"": ""}, "a level under stimuli.risk_levels"),
+        "role": partial(_label, ROLES, "a role"),
+    }
+
+
+def _span_readers(spec: Spec, cells: dict[str, str]) -> dict[str, Reader]:
+    def check(text: str, cell: str) -> str:
+        find_spans(cell, text)
+        return cell
+
+    aids = [aid for aid in spec.aids if aid.kind == "spans" and aid.column in cells and aid.within in cells]
+    return {aid.column: partial(check, cells[aid.within]) for aid in aids}
+
+
+def _filled(cell: str) -> str:
+    if not cell:
+        raise ValueError("The cell is empty.", "Fill it in, or remove the row.")
+    return cell
+
+
+def _id(cell: str) -> str:
+    if len(_filled(cell)) > 100 or set(cell) & set("|;\n"):
+        raise ValueError(
+            f"{quote(cell)} cannot be an id.", "Use up to 100 characters on one line, without | or ;."
+        )
+    return cell
+
+
+def _score(table: Table, cell: str) -> str:
+    _filled(cell)
+    try:
+        return repr(table.number(cell))
+    except ValueError as error:
+        raise ValueError(str(error), "Write a score such as 0.25.") from None
+
+
+def _yes_no(labels: Mapping[str, str], cell: str, hint: str = "") -> str:
+    if value := labels.get(fold(_filled(cell))) or to_yes_no(cell):
+        return value
+    raise ValueError(f"{quote(cell)} is neither yes nor no.", f"Write yes or no{hint}.")
+
+
+def _label(labels: Mapping[str, str], what: str, cell: str) -> str:
+    if fold(cell) not in labels:
+        raise ValueError(
+            f"{quote(cell)} is not {what}.", suggest(cell, filter(None, dict.fromkeys(labels.values())))
+        )
+    return labels[fold(cell)]
+
+
+def _share_note_text(spec: Spec, table: Table, items: list[Item], problems: list[Problem]) -> list[Item]:
+    """A note's text may stand on any of its rows. Without a note column, the text itself tells notes apart."""
+    texts: dict[str, str] = {}
+    numbers: dict[str, str] = {}
+    named = header_of(spec, "note") in table
+    for index, item in enumerate(items):
+        text = item.cells.get("note_text", "")
+        if text and not named:
+            items[index] = item = replace(item, note=numbers.setdefault(text, str(len(numbers) + 1)))
+        if text and (not item.note or texts.setdefault(item.note, text).split() != text.split()):
+            cause = (
+                f"Note {quote(item.note)} has another text above." if item.note else "The row names no note."
+            )
+            fix = "Give each note one id and one text."
+            problems.append(table.problem(index, header_of(spec, "note_text"), cause, fix))
+    return [
+        replace(item, cells=item.cells | {"note_text": texts[item.note]}) if item.note in texts else item
+        for item in items
+    ]
+
+
+def _repeated_ids(spec: Spec, table: Table, items: list[Item]) -> list[Problem]:
+    first: dict[str, int] = {}
+    problems = []
+    for index, item in enumerate(items):
+        if item.id and first.setdefault(fold(item.id), index) != index:
+            cause = f"{quote(item.id)} is also the id of row {table.row_numbers[first[fold(item.id)]]}."
+            problems.append(
+                table.problem(index, header_of(spec, "item"), cause, "Give each item its own id.")
+            )
+    return problems

@@ -1,0 +1,32 @@
+"""The one reader and writer of users' tables. It needs neither Django nor pandas."""
+
+from studyplatform.tables.reader import (
+    LOCAL,
+    UPLOAD,
+    Limits,
+    Table,
+    read_bytes,
+    read_file,
+    read_table,
+    to_text,
+)
+from studyplatform.tables.values import fold, to_number, to_yes_no
+from studyplatform.tables.writer import csv_bytes, defuse, restore, write_csv
+
+__all__ = [
+    "LOCAL",
+    "UPLOAD",
+    "Limits",
+    "Table",
+    "csv_bytes",
+    "defuse",
+    "fold",
+    "read_bytes",
+    "read_file",
+    "read_table",
+    "restore",
+    "to_number",
+    "to_text",
+    "to_yes_no",
+    "write_csv",
+]

@@ -1,0 +1,35 @@
+"""Labels and numbers as people type them."""
+
+import re
+import unicodedata
+
+from studyplatform.problems import quote
+
+YES_NO = {
+    **dict.fromkeys(("yes", "y", "true", "1", "1.0", "1,0", "adequate"), "yes"),
+    **dict.fromkeys(("no", "n", "false", "0", "0.0", "0,0", "inadequate", "not_adequate"), "no"),
+}
+NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]{1,2})?")
+THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
+GAPS = re.compile(r"[\s_]+|(?<=\w)-(?=[^\W\d])")
+
+
+def fold(label: str) -> str:
+    """The form in which headers and labels are compared: case, spaces and underscores do not count."""
+    return GAPS.sub("_", unicodedata.normalize("NFKC", label).strip().casefold())
+
+
+def to_yes_no(text: str) -> str | None:
+    """ "yes" or "no" for the usual spellings of each, else None."""
+    return YES_NO.get(fold(text))
+
+
+def to_number(text: str, *, decimal_comma: bool = False) -> float:
+    """Read 0.5, 0,5 or 5E-01. Raises ValueError with the cause, also where 1,234 could mean two things."""
+    plain = unicodedata.normalize("NFKC", text).strip().replace("−", "-")
+    if len(plain) > 100 or not NUMBER.fullmatch(plain):
+        raise ValueError(f"{quote(text)} is not a number.")
+    if THOUSANDS.fullmatch(plain) and not decimal_comma:
+        whole, fraction = plain.replace(",", ""), plain.replace(",", ".")
+        raise ValueError(f"{quote(text)} could mean {whole} or {fraction}.")
+    return float(plain.replace(",", "."))
