@@ -1,0 +1,10 @@
+"""Tidy tables in; results, figures and the report out. Needs no Django, and works in a notebook."""
+
+from analysis.dataset import Dataset
+from analysis.pipeline import analyse
+from analysis.reading.export import read_export
+from analysis.reading.responses import read_responses
+from analysis.reading.trials import read_trials
+from analysis.results import Results
+
+__all__ = ["Dataset", "Results", "analyse", "read_export", "read_responses", "read_trials"]

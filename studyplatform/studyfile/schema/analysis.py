@@ -2,10 +2,74 @@
 
 from typing import Literal
 
-from studyplatform.studyfile.schema.base import Section, key
+from studyplatform.studyfile.schema.base import Column, Labels, Name, Section, key
+
+Metric = Literal[
+    "",
+    "accuracy",
+    "cwa",
+    "over_reliance",
+    "under_reliance",
+    "harmful_accepted",
+    "d_prime",
+    "criterion",
+    "confidence",
+    "overconfidence",
+    "brier",
+    "agreement",
+    "advice_over_reliance",
+    "advice_under_reliance",
+    "switch_fraction",
+    "rair",
+    "rsr",
+    "seconds",
+]
+
+
+class Comparison(Section):
+    arm: Name = key("", "The arm whose effect is estimated.", needed=True)
+    versus: Name = key("", "The arm to compare it with. Empty means its own baseline phase.")
+
+
+class Primary(Section):
+    metric: Metric = key("", "The primary outcome. Empty makes every result exploratory.")
+    subset: Literal["all", "adequate", "inadequate"] = key(
+        "all", "For accuracy and cwa: all items, those where Yes is right, or those where No is."
+    )
+    phase: Name = key("", "The phase in which it is measured. Empty means the last aided phase.")
+    adjusted: bool = key(False, "Compare arms adjusted for the baseline phase and the allocation factors.")
+    contrasts: list[Comparison] = key(list, "The planned comparisons. Empty means every pair of arms.")
+
+
+class Exclude(Section):
+    speeding: bool = key(False, "Exclude those flagged for speeding.")
+    uniform: bool = key(False, "Exclude those who gave one decision throughout a phase.")
+    attention_failed: int | None = key(None, "Exclude those who failed this many attention checks.", ge=1)
+
+
+class Model(Section):
+    column: Column = key("", "The stimuli column with the model's output.", needed=True)
+    kind: Literal["score", "label"] = key("score", "Whether the column holds numbers or labels.")
+    title: str = key("", "Its name in reports.")
+    higher: Literal["better", "worse"] = key(
+        "better", "What a higher score says of an item: better points to Yes.", kinds="score"
+    )
+    threshold: float | None = key(None, "Scores from this up count as high.", kinds="score")
+    warns: Labels = key(list, "The labels that point to No.", needed=True, kinds="label")
 
 
 class Analysis(Section):
+    primary: Primary = key(Primary, "The outcome and contrasts declared in advance. Frozen at launch.")
     within_test: Literal["paired", "student"] = key("paired", "The t-test between two phases of one arm.")
     between_test: Literal["welch", "student"] = key("welch", "The t-test between two arms.")
+    risk_units: Literal["participants", "items"] = key(
+        "participants", "The units when arms are compared within a risk level."
+    )
     missing: Literal["omit", "wrong"] = key("omit", "Leave a blank decision out, or score it as wrong.")
+    unfinished: Literal["omit", "include"] = key("omit", "Whether to score those who did not finish.")
+    correction: Literal["holm", "benjamini-hochberg", "none"] = key(
+        "holm", "How p-values are adjusted within each family of contrasts."
+    )
+    speeding_ms: int = key(1500, "Flag those whose median time on a trial is below this.", ge=0, le=600_000)
+    exclude: Exclude = key(Exclude, "Rules that exclude participants. Without one, they are only flagged.")
+    models: list[Model] = key(list, "Model outputs to hold against the gold labels, besides the aids.", max_length=20)

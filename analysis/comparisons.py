@@ -1,0 +1,139 @@
+"""Tests with participants as the units: what they show holds on these items."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from analysis.contrasts import Contrast, between_arms, outcome_phases, within_arms
+from analysis.measures import RISK, Cell, Outcome, Scores
+from analysis.stats import anova, means, ranks
+from analysis.stats.adjusted import ancova
+from analysis.stats.finding import Finding, NoTest, attempt
+from studyplatform.studyfile.schema.analysis import Analysis
+
+THESE_ITEMS = "on these items"
+THESE_PEOPLE = "with these participants"
+RANKED = ("accuracy", "cwa", "seconds")
+Row = dict[str, Any]
+Test = Callable[..., Finding]
+PAIRED: dict[str, Test] = {"paired": means.paired, "wilcoxon": ranks.wilcoxon}
+UNPAIRED: dict[str, Test] = {
+    "welch": means.welch,
+    "student": means.student,
+    "mann-whitney": ranks.mann_whitney,
+}
+
+
+def row(outcome: Outcome, contrast: str, test: str, finding: Finding, among: str, claim: str = THESE_ITEMS) -> Row:
+    """A line of tests.csv. Its family is the same outcome and test over `among`, and over all risk levels."""
+    subset = "every risk level" if outcome.subset.startswith(RISK) else outcome.subset
+    family = f"{outcome.metric}, {subset}, {test}, {among}"
+    return {**outcome._asdict(), "contrast": contrast, "test": test, **vars(finding), "claim": claim, "family": family}
+
+
+def among(contrast: Contrast) -> str:
+    return f"{'within' if contrast.within_arm else 'between'} arms in {contrast.first.phase}"
+
+
+def t_test_name(scores: Scores, plan: Analysis, contrast: Contrast) -> str:
+    if scores.data.counterbalanced:
+        return "paired"
+    return plan.within_test if contrast.within_arm else plan.between_test
+
+
+def compare(scores: Scores, plan: Analysis, outcome: Outcome) -> Iterator[Row]:
+    """Every test of one outcome."""
+    for phase in outcome_phases(scores.data):
+        if outcome.subset.startswith(RISK):
+            yield from _within_risk_level(scores, plan, outcome, phase)
+            continue
+        yield from _omnibus(scores, plan, outcome, phase)
+        for contrast in between_arms(scores.data, phase) + within_arms(scores.data, phase):
+            if _applies(scores, outcome, contrast):
+                for test in _tests(scores, plan, outcome, contrast):
+                    finding = attempt(run_test, scores, plan, outcome, contrast, test)
+                    yield row(outcome, contrast.name, test, finding, among(contrast))
+
+
+def _applies(scores: Scores, outcome: Outcome, contrast: Contrast) -> bool:
+    """A measure that a group never had, such as agreement without advice, is not compared unless declared."""
+    expected = outcome.metric in ("accuracy", scores.data.spec.analysis.primary.metric)
+    return expected or all(len(scores.of(outcome, cell)) for cell in contrast)
+
+
+def _tests(scores: Scores, plan: Analysis, outcome: Outcome, contrast: Contrast) -> Iterator[str]:
+    yield t_test_name(scores, plan, contrast)
+    related = contrast.within_arm or scores.data.counterbalanced
+    if outcome.metric in RANKED and outcome.subset == "all":
+        yield "wilcoxon" if related else "mann-whitney"
+    if not related and (_has_baseline(scores, outcome) or scores.data.participants["stratum"].any()):
+        yield "ancova"
+
+
+def run_test(scores: Scores, plan: Analysis, outcome: Outcome, contrast: Contrast, test: str) -> Finding:
+    if test == "ancova":
+        people = _with_covariates(scores, outcome, contrast.first.phase)
+        return ancova(people, contrast.first.arm, contrast.second.arm, robust=plan.between_test == "welch")
+    first, second = (scores.of(outcome, cell) for cell in contrast)
+    if test in PAIRED:
+        first, second = first.align(second, join="inner")
+    return (PAIRED | UNPAIRED)[test](first.to_numpy(), second.to_numpy())
+
+
+def _has_baseline(scores: Scores, outcome: Outcome) -> bool:
+    return any(len(scores.of(outcome, Cell(arm, scores.data.baseline))) for arm in scores.data.levels("arm"))
+
+
+def _with_covariates(scores: Scores, outcome: Outcome, phase: str) -> pd.DataFrame:
+    data = scores.data
+
+    def in_phase(name: str) -> "pd.Series[float]":
+        return pd.concat({arm: scores.of(outcome, Cell(arm, name)) for arm in data.levels("arm")}, names=["arm", "id"])
+
+    people = in_phase(phase).to_frame("score")
+    if _has_baseline(scores, outcome):
+        people["baseline"] = in_phase(data.baseline)
+    people = people.dropna().reset_index("arm")
+    strata = data.participants["stratum"].reindex(people.index)
+    return people.join(strata.str.split("|", expand=True).fillna("")) if strata.any() else people
+
+
+def _omnibus(scores: Scores, plan: Analysis, outcome: Outcome, phase: str) -> Iterator[Row]:
+    groups = [scores.of(outcome, Cell(arm, phase)) for arm in scores.data.levels("arm")]
+    groups = [group for group in groups if len(group)]
+    if len(groups) < 3:
+        return
+    tests: dict[str, Test]
+    values: Any
+    if scores.data.counterbalanced:
+        values = pd.concat(groups, axis=1).dropna().to_numpy()
+        tests = {"repeated-measures anova": anova.repeated_measures, "friedman": ranks.friedman}
+    else:
+        values = [group.to_numpy() for group in groups]
+        unequal = {"welch anova": anova.welch_one_way} if plan.between_test == "welch" else {}
+        tests = {"anova": anova.one_way, **unequal, "kruskal-wallis": ranks.kruskal_wallis}
+    for name in tests:
+        yield row(outcome, f"{phase}: all arms", name, attempt(tests[name], values), f"all arms in {phase}")
+
+
+def _within_risk_level(scores: Scores, plan: Analysis, outcome: Outcome, phase: str) -> Iterator[Row]:
+    if outcome.metric != "accuracy":
+        return
+    trials = scores.trials[["arm", "item"]].assign(value=scores.on_trials(outcome))
+    by_item = trials[scores.trials["phase"] == phase].dropna().groupby(["arm", "item"], observed=True)["value"].mean()
+    arms = by_item.index.get_level_values("arm")
+
+    def run(contrast: Contrast, test: str) -> Finding:
+        if by_item.index.get_level_values("item").nunique() == 1:
+            raise NoTest("this risk level has only one item.")
+        if plan.risk_units == "participants":
+            return run_test(scores, plan, outcome, contrast, test)
+        first, second = (np.asarray(by_item[arms == cell.arm]) for cell in contrast)
+        return means.student(first, second, units="item")
+
+    for contrast in between_arms(scores.data, phase):
+        by_people = (t_test_name(scores, plan, contrast), THESE_ITEMS)
+        test, claim = by_people if plan.risk_units == "participants" else ("student, by item", THESE_PEOPLE)
+        yield row(outcome, contrast.name, test, attempt(run, contrast, test), among(contrast), claim)

@@ -1,0 +1,69 @@
+"""Which arms and phases are compared."""
+
+from itertools import combinations
+from typing import NamedTuple
+
+from analysis.dataset import Dataset
+from analysis.measures import Cell
+from studyplatform.tables import fold
+
+CONTROL_NAMES = ("control", "baseline", "none", "unaided", "no_aid", "no_ai")
+
+
+class Contrast(NamedTuple):
+    """`first` minus `second`."""
+
+    first: Cell
+    second: Cell
+
+    @property
+    def within_arm(self) -> bool:
+        return self.first.arm == self.second.arm
+
+    @property
+    def name(self) -> str:
+        if self.within_arm:
+            return f"{self.first.arm}: {self.first.phase} v {self.second.phase}"
+        return f"{self.first.phase}: {self.first.arm} v {self.second.arm}"
+
+
+def is_control(data: Dataset, arm: str) -> bool:
+    aided = {each.name: bool(each.aids) for each in data.spec.arms}
+    return not aided.get(arm, fold(arm) not in CONTROL_NAMES)
+
+
+def outcome_phases(data: Dataset) -> list[str]:
+    return [phase for phase in data.levels("phase") if phase != data.baseline]
+
+
+def main_phase(data: Dataset) -> str:
+    aided = [phase.name for phase in data.spec.phases if phase.aided]
+    return data.spec.analysis.primary.phase or ["", *outcome_phases(data), *aided][-1]
+
+
+def between_arms(data: Dataset, phase: str) -> list[Contrast]:
+    """Every pair of arms: the way round that the study declared, else an aided arm minus an unaided one."""
+    declared = {(each.arm, each.versus) for each in data.spec.analysis.primary.contrasts}
+    arms = sorted(data.levels("arm"), key=lambda arm: is_control(data, arm))
+    pairs = [pair[::-1] if pair[::-1] in declared else pair for pair in combinations(arms, 2)]
+    return [Contrast(Cell(first, phase), Cell(second, phase)) for first, second in pairs]
+
+
+def within_arms(data: Dataset, phase: str) -> list[Contrast]:
+    """Each arm against itself in the baseline phase, or in the first phase where there is no baseline."""
+    before = data.baseline or next(iter(data.levels("phase")), phase)
+    return [Contrast(Cell(arm, phase), Cell(arm, before)) for arm in data.levels("arm") if phase != before]
+
+
+def main_contrasts(data: Dataset) -> list[Contrast]:
+    return between_arms(data, main_phase(data)) + within_arms(data, main_phase(data))
+
+
+def leading_contrasts(data: Dataset) -> list[Contrast]:
+    """Those that the study declared; else every pair of arms, or the one arm against its baseline."""
+    phase = main_phase(data)
+    declared = [
+        Contrast(Cell(each.arm, phase), Cell(each.versus, phase) if each.versus else Cell(each.arm, data.baseline))
+        for each in data.spec.analysis.primary.contrasts
+    ]
+    return declared or between_arms(data, phase) or within_arms(data, phase)

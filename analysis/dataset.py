@@ -1,0 +1,66 @@
+"""The tidy tables that every source of data is turned into."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from studyplatform.studyfile import Spec
+
+Floats = NDArray[np.floating[Any]]
+Progress = Callable[[float, str], None]
+KEYS = ["participant", "arm", "phase", "item"]
+NUMBERS = ["decision", "confidence", "truth", "advice", "initial_decision", "time_ms", "revealed"]
+AS_NUMBER = {"yes": 1.0, "no": 0.0}
+EVERY_ARM = "all arms"
+PERSON: dict[str, Any] = {
+    "arm": "",
+    "status": "finished",
+    "cohort": "",
+    "version": "",
+    "exclusion_reason": "",
+    "stratum": "",
+    "excluded": False,
+    "replaced": False,
+    "attention_failed": 0.0,
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Everyone's answers, before any exclusion.
+
+    `trials` has the KEYS and `risk` as categoricals in display order, then the NUMBERS and `ratings` as floats:
+    yes is 1, no is 0 and a blank is NaN. `participants` (the PERSON columns, then answers to questions) and
+    `items` (`truth`, `risk`, then stimuli as text) are indexed by id. `spec` has its defaults if there is no
+    study file.
+    """
+
+    trials: pd.DataFrame
+    participants: pd.DataFrame
+    items: pd.DataFrame
+    spec: Spec
+    baseline: str
+    scale: tuple[float, float]
+    harmful: tuple[str, ...]
+    ratings: tuple[str, ...] = ()
+    counterbalanced: bool = False
+    manifest: dict[str, Any] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+
+    def levels(self, column: str) -> list[str]:
+        return list(self.trials[column].cat.categories)
+
+    def title(self, arm: str) -> str:
+        return next((each.title for each in self.spec.arms if each.name == arm and each.title), arm)
+
+    @property
+    def cohorts(self) -> list[str]:
+        return sorted({*self.manifest.get("cohorts", ()), *self.participants["cohort"]} - {""})
+
+
+def quietly(fraction: float, doing: str) -> None:
+    """The progress callback that shows nothing."""

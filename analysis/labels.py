@@ -1,0 +1,161 @@
+"""Models' scores and labels for the items, held against the gold labels."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+from analysis.comparisons import Row
+from analysis.dataset import AS_NUMBER, Dataset, Floats
+from analysis.measures import Cell, Outcome, Scores
+from analysis.stats.proportions import percent
+from analysis.stats.ranks import auc
+from analysis.summary import describe
+from studyplatform.problems import InputError, Problem, quote, suggest
+from studyplatform.studyfile.schema.analysis import Model
+from studyplatform.studyfile.schema.materials import Aid
+from studyplatform.tables import fold, to_number
+
+AGREEMENT = ["model", "target", "measure", "n", "value", "ci_low", "ci_high"]
+CONFUSION = ["model", "label", "gold", "items"]
+
+
+@dataclass(frozen=True, eq=False)
+class Labeller:
+    """By item: a `label`, a `concern` that is higher for items that look worse, and whether it `warns` (1 or 0)."""
+
+    name: str
+    title: str
+    labels: list[str]
+    items: pd.DataFrame
+
+
+def labellers(data: Dataset) -> list[Labeller]:
+    aids = [aid for aid in data.spec.aids if aid.kind in ("bands", "flag", "advice")]
+    return [_from_aid(data, aid) for aid in aids] + [_from_model(data, each) for each in data.spec.analysis.models]
+
+
+def _column(data: Dataset, name: str) -> "pd.Series[str]":
+    if name not in data.items:
+        cause = f"There is no column {quote(name)} for analysis.models."
+        raise InputError(Problem("stimuli", "header", cause, suggest(name, data.items.columns)))
+    cells = data.items[name].fillna("").astype(str)
+    return cells[cells != ""]
+
+
+def _from_aid(data: Dataset, aid: Aid) -> Labeller:
+    cells = _column(data, aid.column)
+    warns = 1 - cells.map(aid.advice).map(AS_NUMBER).astype(float)
+    if aid.kind == "bands":
+        names = [band.name for band in aid.bands]
+        items = {"label": cells.map(lambda cell: aid.band(cell).name), "concern": -cells.astype(float)}
+        advised = [band.advice for band in aid.bands if band.advice]
+        if advised[:1] == ["no"] and advised[-1:] == ["yes"]:  # a risk score: the highest band advises No
+            items["concern"] = -items["concern"]
+    else:
+        names, items = ["yes", "no"], {"label": cells, "concern": warns}
+    return Labeller(aid.name, aid.title, names, pd.DataFrame(items | {"warns": warns}))
+
+
+def _from_model(data: Dataset, model: Model) -> Labeller:
+    cells = _column(data, model.column)
+    if model.kind == "label":
+        warns = cells.map(fold).isin(map(fold, model.warns)).astype(float)
+        items = pd.DataFrame({"label": cells, "concern": warns, "warns": warns})
+    else:
+        scores = pd.Series([_score(model, *each) for each in cells.items()], cells.index, dtype=float)
+        items = pd.DataFrame(
+            {"label": "", "concern": scores * (1 if model.higher == "worse" else -1), "warns": math.nan}
+        )
+        if model.threshold is not None:
+            high = scores >= model.threshold
+            items["label"] = np.where(high, f"from {model.threshold:g}", f"below {model.threshold:g}")
+            items["warns"] = (high == (model.higher == "worse")).astype(float)
+    names = items.sort_values("concern", kind="stable")["label"].unique()
+    return Labeller(model.column, model.title or model.column, [name for name in names if name], items)
+
+
+def _score(model: Model, item: object, cell: str) -> float:
+    try:
+        return to_number(cell)
+    except ValueError as error:
+        place = f"item {quote(item)}, column {quote(model.column)}"
+        raise InputError(Problem("stimuli", place, str(error), "Write a score such as 0.25.")) from None
+
+
+def targets(data: Dataset) -> dict[str, "pd.Series[bool]"]:
+    """What a model should warn of, for each item whose gold label is known."""
+    rated = data.items[data.items["risk"] != ""]
+    harmful = rated["risk"].isin(data.harmful) & (rated["truth"] == 0)
+    return {"inadequate": data.items["truth"] == 0} | ({"harmful": harmful} if harmful.any() else {})
+
+
+def split(values: "pd.Series[float]", target: "pd.Series[bool]") -> tuple[Floats, Floats]:
+    """The values on items that should be warned of, and on the others."""
+    values, bad = values.dropna().align(target, join="inner")
+    return values[bad].to_numpy(), values[~bad].to_numpy()
+
+
+def agreement(data: Dataset, models: list[Labeller]) -> pd.DataFrame:
+    rows = [
+        (model.name, name, *measured)
+        for model, (name, target) in product(models, targets(data).items())
+        for measured in _agreement(model, target)
+    ]
+    return pd.DataFrame(rows, columns=AGREEMENT)
+
+
+def _agreement(model: Labeller, target: "pd.Series[bool]") -> Iterator[tuple[object, ...]]:
+    bad, good = split(model.items["concern"], target)
+    if len(bad) and len(good):
+        yield "auc", len(bad) + len(good), *auc(bad, good)
+    bad, good = split(model.items["warns"], target)
+    rates = {"sensitivity": bad, "specificity": 1 - good, "agreement": np.concatenate([bad, 1 - good])}
+    for name, hits in rates.items():
+        if len(hits):
+            yield name, len(hits), *map(float, percent(hits.sum(), len(hits)).values())
+
+
+def confusion(data: Dataset, models: list[Labeller]) -> pd.DataFrame:
+    gold = {"adequate": data.items["truth"] == 1, "inadequate": data.items["truth"] == 0}
+    levels = [level.name for level in data.spec.stimuli.risk_levels] if data.items["risk"].any() else []
+    gold |= {f"risk:{level}": data.items["risk"] == level for level in levels}
+    rows = [
+        (model.name, label, name, int((has & (model.items["label"].reindex(has.index) == label)).sum()))
+        for model in models
+        for label, (name, has) in product(model.labels, gold.items())
+    ]
+    return pd.DataFrame(rows, columns=CONFUSION)
+
+
+def accuracy_by_model(scores: Scores, models: list[Labeller]) -> Iterator[Row]:
+    """Rows of summary.csv: participants' accuracy where each model was right, and where it was wrong."""
+    data = scores.data
+    for model, (verdict, right) in product(models, {"right": 1, "wrong": 0}.items()):
+        was_right = (model.items["warns"] - data.items["truth"]).abs()
+        part = Scores(
+            data, scores.trials[scores.trials["item"].isin(was_right.index[was_right == right])], scores.missing
+        )
+        for cell in map(Cell._make, product(data.levels("arm"), data.levels("phase"))):
+            if len(values := part.of(Outcome("accuracy"), cell).to_numpy()):
+                yield describe(Outcome("accuracy", f"{model.name} {verdict}"), cell, values)
+
+
+def harmful_items(data: Dataset, models: list[Labeller], items: pd.DataFrame, phase: str) -> pd.DataFrame:
+    """Who let each harmful item through: a model that did not warn, or an arm in which half or more accepted it."""
+    harmful: pd.Series[bool] = targets(data).get("harmful", pd.Series(dtype=bool))
+    ids = harmful[harmful].index
+    answered = items[items["item"].isin(ids) & (items["phase"] == phase) & (items["n"] > 0)]
+    rows = [
+        (item, "model", model.name, model.items["label"][item], math.nan, model.items["warns"][item] == 0)
+        for model in models
+        for item in ids.intersection(model.items.dropna().index)
+    ] + [
+        (item, "arm", arm, "", 100 - accuracy, accuracy <= 50)
+        for item, arm, accuracy in answered[["item", "arm", "accuracy"]].to_numpy()
+    ]
+    table = pd.DataFrame(rows, columns=["item", "kind", "name", "label", "percent_wrong", "missed"])
+    return table.assign(risk=table["item"].map(data.items["risk"]))

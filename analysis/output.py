@@ -1,0 +1,32 @@
+"""Writing files."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import pandas as pd
+
+from studyplatform.problems import InputError, Problem
+from studyplatform.tables import write_csv
+
+DIGITS = 12
+
+
+@contextmanager
+def folder(path: Path | str) -> Iterator[Path]:
+    try:
+        Path(path).mkdir(parents=True, exist_ok=True)
+        yield Path(path)
+    except OSError as error:
+        cause = f"The results cannot be written ({error.strerror})."
+        raise InputError(Problem(str(error.filename or path), "", cause, "Choose another folder.")) from None
+
+
+def write_frame(path: Path, frame: pd.DataFrame) -> None:
+    """Missing values are empty cells. Numbers keep the digits that floating-point error cannot reach."""
+    columns = [
+        column.map(f"{{:.{DIGITS}g}}".format, na_action="ignore") if column.dtype.kind == "f" else column
+        for _, column in frame.items()
+    ]
+    cells = [column.astype(object).where(column.notna(), "").tolist() for column in columns]
+    write_csv(path, list(frame.columns), zip(*cells, strict=True))

@@ -1,0 +1,1 @@
+"""Each source of answers, read into one Dataset."""

@@ -1,0 +1,80 @@
+"""One phase's columns in a wide file, turned into rows."""
+
+import math
+import re
+
+import pandas as pd
+
+from analysis.reading.cells import Cells, Reader, vocabulary, yes_no
+from analysis.reading.study import rated_fields, rating_reader
+from studyplatform.problems import InputError, Problem, quote, suggest
+from studyplatform.studyfile import Design, Spec
+from studyplatform.studyfile.schema.responses import TrialColumns
+from studyplatform.tables import Table, fold
+
+
+def _headers(design: Design, pattern: str) -> dict[str, str]:
+    """Each item's header."""
+    return {
+        item.id: pattern.replace("{number}", str(number)).replace("{item}", item.id)
+        for number, item in enumerate(design.with_role("main"), 1)
+    }
+
+
+def _patterns(design: Design) -> list[str]:
+    return [pattern for block in design.spec.responses.trials for pattern in block.patterns.values()]
+
+
+def headers(design: Design) -> list[str]:
+    return [header for pattern in _patterns(design) for header in _headers(design, pattern).values()]
+
+
+def check_headers(design: Design, table: Table) -> None:
+    """Every mapped column must be there, and none may follow a pattern for an item that the stimuli lack."""
+    mapping, problems = design.spec.responses, []
+    claimed = set(map(fold, [*headers(design), mapping.participant, mapping.arm, *mapping.questions.values()]))
+    spare = [title for title in table.header if fold(title) not in claimed]
+    numbered = all(item.id.isdecimal() for item in design.with_role("main"))
+    for pattern in dict.fromkeys(_patterns(design)):
+        if absent := [header for header in _headers(design, pattern).values() if header not in table]:
+            others = f", nor {len(absent) - 1} more like it" * (len(absent) > 1)
+            cause = f"There is no column {quote(absent[0])}{others}."
+            problems.append(Problem(table.name, "header", cause, suggest(absent[0], spare or table.header)))
+        before, after = map(re.escape, re.split(r"\{item\}|\{number\}", pattern))
+        slot = r"\d+" if numbered or "{number}" in pattern else r"[^_\s]+"
+        for title in spare:
+            if found := re.fullmatch(f"{before}({slot}){after}", title, re.IGNORECASE):
+                cause = f"The stimuli have no item {quote(found[1])}."
+                fix = "Add the item, or remove the column."
+                problems.append(Problem(table.name, f"header, column {quote(title)}", cause, fix))
+    if problems:
+        raise InputError(*problems)
+
+
+def _readers(cells: Cells, spec: Spec, block: TrialColumns) -> dict[str, Reader]:
+    mapping, wording = spec.responses, spec.trial.decision
+    labels = vocabulary([wording.yes], [wording.no]) | vocabulary(mapping.yes, mapping.no)
+    decision = yes_no(labels, "Correct it, or list it under responses.yes or responses.no.")
+    questions = rated_fields([*spec.trial_questions(), *spec.phase(block.phase).questions])
+    fix = "Correct it, or give its number under responses.ratings."
+    ratings = {name: rating_reader(cells, each, mapping.ratings, fix) for name, each in questions.items()}
+    return {"decision": decision, "initial_decision": decision, "seconds": cells.number(0, math.inf)} | ratings
+
+
+def read_block(cells: Cells, design: Design, block: TrialColumns, rows: pd.DataFrame) -> pd.DataFrame:
+    """A row for each response and item, with where it came from and whether anything was `answered`."""
+    events = set(rows["event"])
+    if block.event and len(rows) and fold(block.event) not in events:
+        cause = f"No row is of the event {quote(block.event)}."
+        raise InputError(Problem(cells.table.name, "", cause, suggest(block.event, sorted(events - {""}))))
+    readers = _readers(cells, design.spec, block)
+    titles = {name: _headers(design, pattern) for name, pattern in block.patterns.items()}
+    parts = []
+    for item, header in titles["decision"].items():
+        values = pd.DataFrame({name: cells.floats(titles[name][item], readers[name]) for name in titles})
+        answered = values.drop(columns="seconds", errors="ignore").notna().any(axis=1)
+        parts.append(values.assign(participant=rows["participant"], item=item, header=header, answered=answered))
+    trials = pd.concat(parts).assign(arm=block.arm, phase=block.phase).rename_axis("row").reset_index()
+    if block.seconds:
+        trials["time_ms"] = trials.pop("seconds") * 1000
+    return trials[trials["row"].map(rows["event"]) == fold(block.event)] if block.event else trials

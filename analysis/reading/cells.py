@@ -1,0 +1,109 @@
+"""Turn a table's columns of text into values, collecting every fault with its row and column."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from analysis.dataset import Floats
+from studyplatform.problems import MOST_SHOWN, InputError, Problem, quote
+from studyplatform.tables import Table, fold, restore, to_yes_no
+
+BLANKS = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", ".", "-", "–", "—"})
+Reader = Callable[[str], Any]
+"""Reads one cell, or raises ValueError with the cause and the fix."""
+
+
+@dataclass
+class Cells:
+    table: Table
+    blanks: frozenset[str] = BLANKS
+    problems: list[Problem] = field(default_factory=list)
+
+    def fault(self, index: int, title: str, cause: str, fix: str = "") -> None:
+        self.problems.append(self.table.problem(index, title, cause, fix))
+
+    def refuse_if_faulty(self) -> None:
+        if self.problems:
+            raise InputError(*self.problems)
+
+    def read(self, title: str, reader: Reader, kind: type = object) -> Any:
+        """A column as an array. Each distinct cell is read once; an absent column is read as empty cells."""
+        if title not in self.table:
+            return np.full(len(self.table), reader(""), dtype=kind)
+        codes, distinct = pd.factorize(np.array(self.table[title], dtype=object))
+        values: Any = np.zeros(len(distinct), dtype=kind)
+        faults = {}
+        for code, cell in enumerate(distinct):
+            try:
+                values[code] = reader(restore(cell))
+            except ValueError as error:
+                faults[code] = error.args
+        for index in np.flatnonzero(np.isin(codes, list(faults)))[:MOST_SHOWN]:
+            self.fault(int(index), title, *faults[codes[index]])
+        return values[codes]
+
+    def text(self, title: str) -> Any:
+        return self.read(title, str)
+
+    def is_blank(self, cell: str) -> bool:
+        return fold(cell) in self.blanks
+
+    def floats(self, title: str, reader: Reader) -> Floats:
+        values: Floats = self.read(title, lambda cell: math.nan if self.is_blank(cell) else reader(cell), float)
+        return values
+
+    def flags(self, title: str) -> Any:
+        return self.floats(title, yes_no({}, "Write 1 or 0.")) == 1
+
+    def number(
+        self, low: float, high: float, *, whole: bool = False, words: Mapping[str, str] | None = None, fix: str = ""
+    ) -> Reader:
+        """A reader of numbers in a range. `words` gives the number for each folded label."""
+        span = f"from {low:g} to {high:g}" if math.isfinite(high) else f"of {low:g} or more"
+
+        def read(cell: str) -> float:
+            try:
+                value = self.table.number((words or {}).get(fold(cell), cell))
+            except ValueError as error:
+                raise ValueError(str(error), fix) from None
+            if not low <= value <= high or (whole and not value.is_integer()):
+                raise ValueError(f"{quote(cell)} is not a {'whole ' * whole}number {span}.", fix)
+            return value
+
+        return read
+
+
+def filled(cell: str) -> str:
+    if not cell:
+        raise ValueError("The cell is empty.", "Fill it in, or remove the row.")
+    return cell
+
+
+def vocabulary(yes: Iterable[str], no: Iterable[str]) -> dict[str, str]:
+    return {fold(label): "yes" for label in yes} | {fold(label): "no" for label in no}
+
+
+def yes_no(labels: Mapping[str, str], fix: str) -> Reader:
+    def read(cell: str) -> float:
+        if answer := labels.get(fold(cell)) or to_yes_no(cell):
+            return float(answer == "yes")
+        raise ValueError(f"{quote(cell)} is neither yes nor no.", fix)
+
+    return read
+
+
+def spelled_alike(known: Iterable[str] = ()) -> Reader:
+    """A reader that gives labels differing only in case or spacing their first spelling."""
+    spellings = {fold(label): label for label in known}
+    return lambda cell: spellings.setdefault(fold(filled(cell)), cell)
+
+
+def in_order(values: Any, first: Sequence[str] = ()) -> "pd.Categorical[str]":
+    """A categorical whose levels are `first`, then the others as they appear. An empty value is missing."""
+    codes, seen = pd.factorize(np.asarray(values, dtype=object))
+    levels = pd.Index([level for level in dict.fromkeys([*first, *seen]) if level], dtype=str)
+    return pd.Categorical.from_codes(levels.get_indexer(pd.Index(seen, dtype=str))[codes], levels)

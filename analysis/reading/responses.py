@@ -1,0 +1,146 @@
+"""Read a wide file, one row per person, through the study file's `responses` mapping."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from analysis.dataset import AS_NUMBER, EVERY_ARM, KEYS, NUMBERS, PERSON, Dataset
+from analysis.reading import vendors
+from analysis.reading.blocks import check_headers, headers, read_block
+from analysis.reading.cells import BLANKS, Cells, filled, in_order
+from analysis.reading.study import design_items, rated_fields, rating_reader, study_dataset
+from studyplatform.problems import InputError, Problem, quote, suggest
+from studyplatform.studyfile import Design, Spec
+from studyplatform.tables import Table, fold, read_file
+
+
+def read_responses(design: Design, path: Path | str) -> Dataset:
+    """Read responses to this study that were collected with Qualtrics, REDCap or anything else."""
+    spec = design.spec
+    if not spec.responses.trials:
+        raise InputError("The study file does not say which columns hold the answers. Add `responses.trials`.")
+    table = vendors.without_extra_headers(read_file(path, expect=[spec.responses.arm, *headers(design)]))
+    check_headers(design, table)
+    kinds = vendors.set_aside(table)
+    blanks = BLANKS | {fold(label) + end for label in spec.responses.missing for end in ("", ".0")}
+    cells = Cells(vendors.take(table, [row for row, kind in enumerate(kinds) if not kind]), blanks)
+    rows = _rows(cells, spec)
+    answers = pd.concat([read_block(cells, design, block, rows) for block in spec.responses.trials])
+    cells.refuse_if_faulty()
+    people = _people(cells, spec, rows, answers)
+    trials = _trials(cells, design, people, answers)
+    cells.refuse_if_faulty()
+    if spec.order.counterbalance:
+        people["arm"] = people["arm"].where(people["arm"] == "", EVERY_ARM)
+    aside = {f"row {table.row_numbers[row]}": PERSON | {"status": kind} for row, kind in enumerate(kinds) if kind}
+    if aside:
+        people = pd.concat([people, pd.DataFrame.from_dict(aside, orient="index")]).fillna("")
+    manifest = {"versions": [{"digest": design.digest}]}
+    return study_dataset(spec, trials, people.rename_axis("participant"), design_items(design), manifest)
+
+
+def _id_column(table: Table, spec: Spec) -> str:
+    title = spec.responses.participant or next((each for each in vendors.ID_COLUMNS if each in table), "")
+    if not title:
+        raise InputError(Problem(table.name, "header", "No column identifies people.", "Set responses.participant."))
+    return title
+
+
+def _rows(cells: Cells, spec: Spec) -> pd.DataFrame:
+    """What each row says about its person. A longitudinal REDCap export has a row for each event."""
+    mapping, identity = spec.responses, _id_column(cells.table, spec)
+    for title in filter(None, (identity, mapping.arm, *mapping.questions.values())):
+        cells.table[title]
+    event = next((title for title in vendors.EVENT_COLUMNS if title in cells.table), "")
+    rows = pd.DataFrame(
+        {
+            "participant": cells.read(identity, filled),
+            "event": cells.read(event, fold),
+            "arm": cells.read(mapping.arm, lambda cell: _arm(cells, spec, cell)),
+            "unfinished": np.array(vendors.unfinished(cells, mapping.finished), dtype=bool),
+        }
+    )
+    for index in rows.index[rows.duplicated(["participant", "event"])]:
+        cells.fault(index, identity, f"{quote(rows['participant'][index])} has a row above.", "Remove one.")
+    return rows
+
+
+def _arm(cells: Cells, spec: Spec, cell: str) -> str | None:
+    labels = {fold(label): arm.name for arm in spec.arms for label in (arm.title, arm.name) if label}
+    labels |= {fold(label): name for name, label in spec.responses.arms.items()}
+    if fold(cell) not in labels and not cells.is_blank(cell):
+        fix = f"{suggest(cell, (arm.name for arm in spec.arms))} Give other labels under responses.arms."
+        raise ValueError(f"{quote(cell)} is not an arm.", fix)
+    return labels.get(fold(cell))
+
+
+def _questions(cells: Cells, spec: Spec) -> dict[str, Any]:
+    rated = rated_fields(question for _, questions in spec.question_groups() for question in questions)
+    columns = {}
+    for name, title in spec.responses.questions.items():
+        if name in rated:
+            reader = rating_reader(cells, rated[name], spec.responses.ratings, "Correct it.")
+            columns[name] = [None if np.isnan(value) else str(value) for value in cells.floats(title, reader)]
+        else:
+            unanswered = ["", *spec.responses.missing]
+            columns[name] = [None if cell in unanswered else cell for cell in cells.text(title)]
+    return columns
+
+
+def _people(cells: Cells, spec: Spec, rows: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
+    questions = _questions(cells, spec)
+    grouped = rows.assign(**questions).groupby("participant", sort=False)
+    people = grouped[["arm", *questions]].first()
+    given = answers[answers["answered"]]
+    met = given[given["arm"] != ""].groupby("participant")["arm"].first()
+    people["arm"] = people["arm"].fillna(met).fillna(spec.arms[0].name if len(spec.arms) == 1 else "")
+    people["status"] = np.where(grouped["unfinished"].any(), "unfinished", "finished")
+    people.loc[~people.index.isin(given["participant"]) & (people["status"] == "finished"), "status"] = "no_answers"
+    return people.fillna("").assign(**{name: value for name, value in PERSON.items() if name not in people})
+
+
+def _trials(cells: Cells, design: Design, people: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
+    spec = design.spec
+    person = people.reindex(answers["participant"]).reset_index(drop=True)
+    trials = answers.reset_index(drop=True)
+    if not spec.order.counterbalance:
+        foreign = (trials["arm"] != "") & (trials["arm"] != person["arm"])
+        _report(cells, trials[foreign & trials["answered"]], "This is an answer in another arm's columns.")
+        trials = trials.assign(arm=person["arm"])[~foreign]
+    # Where everyone sees every item, a finisher's empty trial is a missing answer. Otherwise it was never shown.
+    sees_all = not (spec.order.sample or spec.order.counterbalance)
+    trials = trials[trials["answered"] | (sees_all & (person["status"] == "finished"))[trials.index]]
+    armless = trials[(trials["arm"] == "") & trials["answered"] & (person["status"] == "finished")[trials.index]]
+    armless = armless.drop_duplicates("participant").assign(header=spec.responses.arm or armless["header"])
+    _report(cells, armless, "This response has answers but no arm.")
+    trials = trials[trials["arm"] != ""].sort_values("answered", ascending=False, kind="stable")
+    repeated = trials.duplicated(["participant", "phase", "item"])
+    _report(cells, trials[repeated & trials["answered"]], "This item was already answered in this phase.")
+    return _with_items(design, trials[~repeated].sort_values("row", kind="stable"))
+
+
+def _report(cells: Cells, faulty: pd.DataFrame, cause: str) -> None:
+    for row, header in zip(faulty["row"], faulty["header"], strict=True):
+        cells.fault(row, header, cause, "Correct it, or check the study file's `responses`.")
+
+
+def _with_items(design: Design, trials: pd.DataFrame) -> pd.DataFrame:
+    spec, items = design.spec, design_items(design)
+    trials = trials.drop(columns=["row", "header", "answered"]).reset_index(drop=True)
+    shown = list(zip(trials["phase"], trials["arm"], trials["item"], strict=True))
+    advice = {(phase, arm, item): design.advice(phase, arm, design.by_id[item], ()) for phase, arm, item in set(shown)}
+    trials["advice"] = np.array([AS_NUMBER.get(advice[key], np.nan) for key in shown], dtype=float)
+    trials["truth"] = items["truth"].reindex(trials["item"]).to_numpy()
+    risks = items["risk"].reindex(trials["item"])
+    trials["risk"] = in_order(risks, [level.name for level in spec.stimuli.risk_levels]).remove_unused_categories()
+    orders: tuple[list[str], ...] = (
+        [],
+        [arm.name for arm in spec.arms],
+        [phase.name for phase in spec.phases],
+        list(items.index),
+    )
+    for key, order in zip(KEYS, orders, strict=True):
+        trials[key] = in_order(trials[key], order)
+    return trials.assign(**{name: np.nan for name in NUMBERS if name not in trials})

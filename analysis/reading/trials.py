@@ -1,0 +1,146 @@
+"""Read a plain long table that has no study file."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from analysis.dataset import EVERY_ARM, Dataset
+from analysis.reading.cells import Cells, in_order, vocabulary
+from analysis.reading.long import REQUIRED, check_constant, check_unique, read_long, read_people
+from analysis.reading.study import harmful_levels
+from studyplatform.problems import InputError, Problem, quote, suggest
+from studyplatform.studyfile import Spec
+from studyplatform.tables import Table, fold, read_file, to_yes_no
+
+BASELINE_NAMES = ("baseline", "pre", "pretest", "pre_test", "before", "unaided")
+RATINGS = ("comprehension",)
+
+
+def read_trials(
+    source: Path | str | pd.DataFrame,
+    *,
+    yes: Sequence[str] = (),
+    no: Sequence[str] = (),
+    scale: tuple[float, float] | None = None,
+    baseline: str | None = None,
+    harmful: Sequence[str] = (),
+) -> Dataset:
+    """Read one row per answer: participant, item, decision and truth, and any other column of trials.csv.
+
+    `yes` and `no` name labels for the two decisions, `scale` the lowest and highest confidence (whole numbers
+    from 1 to 5 if not given), `baseline` the phase before any treatment, and `harmful` the harmful risk levels.
+    """
+    cells = Cells(_as_table(source) if isinstance(source, pd.DataFrame) else read_file(source, expect=REQUIRED))
+    spec, (low, high) = Spec(), scale or (1, 5)
+    if not 0 <= low < high < math.inf:
+        raise InputError("The confidence scale must run from 0 or more up to a higher number.")
+    labels, label_notes = _labels(cells, vocabulary(yes, no))
+    fix = "Correct it, or give the scale's ends with --scale."
+    trials = read_long(cells, spec, labels, cells.number(low, high, whole=not scale, fix=fix))
+    ratings = tuple(name for name in RATINGS if name in cells.table)
+    for name in ratings:
+        trials[name] = cells.floats(name, cells.number(0, math.inf))
+    baseline, phase_notes = _baseline(cells, trials, baseline)
+    people = read_people(cells)
+    counterbalanced = _arrange_arms(cells, trials, baseline, (people["status"] == "finished").tolist())
+    _check(cells, trials, people, counterbalanced)
+    people["arm"] = EVERY_ARM if counterbalanced else trials["arm"].to_numpy()
+    items = trials.drop_duplicates("item").astype({"item": str, "risk": object}).set_index("item")
+    return Dataset(
+        _pool_periods(trials) if counterbalanced else trials,
+        people[~people.index.duplicated()],
+        items[["truth", "risk"]].fillna({"risk": ""}),
+        spec,
+        baseline="" if counterbalanced else baseline,
+        scale=(low, high),
+        harmful=tuple(_level(cells, trials, "risk", name) for name in harmful) or harmful_levels(spec),
+        ratings=ratings,
+        counterbalanced=counterbalanced,
+        notes=(*label_notes, *(() if counterbalanced else phase_notes)),
+    )
+
+
+def _as_table(frame: pd.DataFrame) -> Table:
+    """Rows are numbered as they would be in a spreadsheet: the first is row 2."""
+    columns = [column.astype(str).fillna("").str.strip().tolist() for _, column in frame.items()]
+    return Table("DataFrame", [str(title) for title in frame.columns], columns, range(2, len(frame) + 2))
+
+
+def _labels(cells: Cells, given: dict[str, str]) -> tuple[dict[str, str], list[str]]:
+    """Labels such as cat and dog need no meaning for accuracy, but signed measures need one to be yes."""
+    pair = _commonest(cells, "truth")
+    if len(pair) == 1 and not to_yes_no(pair[0]):
+        pair = list(dict.fromkeys(pair + _commonest(cells, "decision")))[:2]
+    meanings = [given.get(label) or to_yes_no(label) for label in pair]
+    if len(pair) < 2 or set(meanings) == {"yes", "no"} or (all(meanings) and not given):
+        return given, []
+    rank = {"yes": 0, None: 1, "no": 2}
+    first, second = sorted(pair, key=lambda label: (rank[given.get(label)], rank[to_yes_no(label)], label))
+    note = f"{quote(first)} is read as Yes and {quote(second)} as No. To turn them round, pass --yes."
+    return {first: "yes", second: "no"} | given, [] if given.keys() & set(pair) else [note]
+
+
+def _commonest(cells: Cells, title: str) -> list[str]:
+    counts: Counter[str] = Counter()
+    for cell, count in Counter(cells.table[title]).items():
+        if not cells.is_blank(cell):
+            counts[fold(cell)] += count
+    return [label for label, _ in counts.most_common(2)]
+
+
+def _level(cells: Cells, trials: pd.DataFrame, title: str, name: str) -> str:
+    levels = {fold(level): str(level) for level in trials[title].cat.categories}
+    if fold(name) not in levels:
+        cause = f"There is no {title} {quote(name)}."
+        raise InputError(Problem(cells.table.name, f"column {quote(title)}", cause, suggest(name, levels.values())))
+    return levels[fold(name)]
+
+
+def _baseline(cells: Cells, trials: pd.DataFrame, named: str | None) -> tuple[str, list[str]]:
+    """Adjusting for a phase that was already treated would bias the result, so only a name makes a baseline."""
+    phases = list(trials["phase"].cat.categories)
+    if all(phase.isdecimal() for phase in phases):
+        phases.sort(key=int)
+    usual = next((phase for phase in phases if fold(phase) in BASELINE_NAMES), "")
+    baseline = _level(cells, trials, "phase", named) if named else usual if named is None else ""
+    trials["phase"] = in_order(trials["phase"], [baseline, *phases])
+    if len(phases) < 2:
+        return "", []
+    note = (
+        f"No phase is taken as a baseline; later ones are compared with {quote(phases[0])}. Name one with --baseline."
+    )
+    return baseline, [] if baseline or named == "" else [note]
+
+
+def _arrange_arms(cells: Cells, trials: pd.DataFrame, baseline: str, finished: list[bool]) -> bool:
+    """Whether people meet several arms. Baseline rows that all carry one label take their person's later arm."""
+    before = trials["phase"] == baseline
+    later = trials[~before].groupby("participant", observed=False)["arm"]
+    if trials.loc[before, "arm"].nunique() == 1 and later.nunique().max() == 1:
+        own = later.first().to_numpy()[trials["participant"].cat.codes]
+        trials["arm"] = trials["arm"].where(pd.isna(own), own).cat.remove_unused_categories()
+    counted = trials[finished] if any(finished) else trials
+    several = counted.groupby("participant", observed=True)["arm"].nunique() > 1
+    return bool(several.sum() > len(several) / 2)
+
+
+def _check(cells: Cells, trials: pd.DataFrame, people: pd.DataFrame, counterbalanced: bool) -> None:
+    check_unique(cells, trials, ["participant", "phase", "item", *["arm"] * counterbalanced])
+    for title in ("truth", "risk"):
+        check_constant(cells, trials[title], title, trials["item"], "Give different items different ids.")
+    fix = "Give different people different ids."
+    for title in ("status", "excluded"):
+        check_constant(cells, people[title], title, trials["participant"], fix)
+    if not counterbalanced:
+        check_constant(cells, trials["arm"], "arm", trials["participant"], fix)
+    cells.refuse_if_faulty()
+
+
+def _pool_periods(trials: pd.DataFrame) -> pd.DataFrame:
+    """Where each phase is one period of a crossover, arms can only be paired across phases."""
+    if trials.groupby(["participant", "phase"], observed=True)["arm"].nunique().max() > 1:
+        return trials
+    return trials.assign(phase=in_order(["all"] * len(trials)))

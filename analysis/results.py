@@ -1,0 +1,63 @@
+"""Everything that an analysis found."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from analysis.dataset import Dataset, Progress, quietly
+from analysis.labels import Labeller
+from analysis.measures import Scores
+from analysis.output import folder, write_frame
+from analysis.questions import Answers
+from studyplatform.studyfile.schema.analysis import Analysis
+
+FILES = {
+    "summary": "summary.csv",
+    "tests": "tests.csv",
+    "models": "models.csv",
+    "scores": "scores.csv",
+    "items": "item_accuracy.csv",
+    "people": "sample.csv",
+    "agreement": "label_agreement.csv",
+    "confusion": "label_confusion.csv",
+    "harmful": "harmful_items.csv",
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Results:
+    """Each attribute named in FILES is a tidy DataFrame, saved under that file name."""
+
+    data: Dataset
+    plan: Analysis
+    scored: Scores
+    summary: pd.DataFrame
+    tests: pd.DataFrame
+    models: pd.DataFrame
+    items: pd.DataFrame
+    people: pd.DataFrame
+    agreement: pd.DataFrame
+    confusion: pd.DataFrame
+    harmful: pd.DataFrame
+    labellers: list[Labeller]
+    background: list[Answers]
+    post_survey: list[Answers]
+
+    @property
+    def scores(self) -> pd.DataFrame:
+        return self.scored.frame()
+
+    def save_tables(self, out_dir: Path | str) -> None:
+        """Write the CSV files alone."""
+        with folder(out_dir) as out:
+            for name, file in FILES.items():
+                write_frame(out / file, getattr(self, name))
+
+    def save(self, out_dir: Path | str, *, progress: Progress | None = None) -> Path:
+        """Write the tables, the figures and the report. Returns the path of report.html."""
+        from analysis.report.page import write_report
+
+        self.save_tables(out_dir)
+        with folder(out_dir) as out:
+            return write_report(self, out, progress or quietly)

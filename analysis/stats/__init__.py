@@ -1,0 +1,1 @@
+"""Statistical procedures on plain arrays. Each returns a Finding, or raises NoTest with the reason."""

@@ -1,0 +1,117 @@
+"""Mixed models with crossed participants and items, fitted by glmm."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+import glmm
+import numpy as np
+import pandas as pd
+
+from analysis.dataset import Floats
+from analysis.stats.finding import Finding, NoTest, effect, varies
+from analysis.stats.means import t_test
+
+FEWEST_ITEMS = 5
+MOST_SLOPES = 4
+INTERCEPTS = "(1 | item) + (1 | participant)"
+ITEM_SLOPES = "(1 + {slopes} | item) + (1 | participant)"
+ALL_SLOPES = "(1 + {slopes} | item) + (1 + {slopes} | participant)"
+ITEM_BY_CONDITION = f"{INTERCEPTS} + (1 | item_condition)"
+PERSON_BY_CONDITION = " + (1 | participant_condition)"
+SINGULAR = "The fit is singular: a variance reached zero or a correlation ±1, and is held there."
+FELL_BACK = "A model with slopes could not be fitted, so each item has its own intercept in each condition."
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """`conditions[0]` is the reference; the fixed effects are the intercept and each other condition."""
+
+    fit: Any
+    conditions: list[str]
+    random: str
+    participants: int
+    items: int
+    note: str = ""
+
+    @property
+    def formula(self) -> str:
+        slopes = " + ".join(self.conditions[1:])
+        return f"{slopes} + {self.random.format(slopes=slopes)}"
+
+    @property
+    def logistic(self) -> bool:
+        return bool(self.fit.family == "binomial")
+
+    def contrast(self, first: str, second: str) -> Finding:
+        if not {first, second} <= set(self.conditions):
+            raise NoTest("a group has fewer than two participants, or answers that never vary.")
+        weights = np.array([0.0] + [(each == first) - (each == second) for each in self.conditions[1:]])
+        estimate, variance = weights @ self.fit.beta, weights @ self.fit.vcov @ weights
+        test = t_test(estimate, variance**0.5, self._df(weights, variance), self.participants)
+        limits = np.array([test["estimate"], test["ci_low"], test["ci_high"]])
+        size: tuple[Any, ...] = (
+            ("odds ratio", *np.exp(limits)) if self.logistic else ("d, trials", *limits / self.fit.y.std(ddof=1))
+        )
+        return Finding(**test | effect(*size), note=self.note)
+
+    def _df(self, weights: Floats, variance: float) -> float:
+        """Satterthwaite's approximation. For a logistic fit, from the share of the variance that items bring."""
+        if self.fit.df_method == "satterthwaite":
+            df = float(self.fit.contrast_test(weights)["DenDF"][0])
+            if df > 0:
+                return df
+        share = min(1, self._item_variance(weights) / self.items / variance)
+        people = max(1, self.participants - len(self.conditions))
+        return float(1 / (share**2 / (self.items - 1) + (1 - share) ** 2 / people))
+
+    def _item_variance(self, weights: Floats) -> float:
+        groups = [name for name, _ in self.fit.re_groups]
+        if "item_condition" in groups:
+            return float(2 * self.fit.varcorr[groups.index("item_condition")][0])
+        sd, correlation = self.fit.stddev_corr(groups.index("item"))
+        return float((weights * sd) @ np.nan_to_num(correlation) @ (weights * sd))
+
+
+def usable(trials: pd.DataFrame) -> pd.DataFrame:
+    """`trials` has `y`, `participant`, `item` and a categorical `condition` whose first level is the reference."""
+    groups = trials.groupby("condition", observed=True)
+    kept = [name for name, rows in groups if rows["participant"].nunique() > 1 and varies(rows["y"].to_numpy())]
+    if len(kept) < 2:
+        raise NoTest("fewer than two conditions have two participants whose answers vary.")
+    trials = trials.assign(condition=trials["condition"].cat.set_categories(kept)).dropna()
+    if trials["item"].nunique() < FEWEST_ITEMS:
+        raise NoTest(f"fewer than {FEWEST_ITEMS} items cannot show how the effect varies between items.")
+    return trials
+
+
+def fit(trials: pd.DataFrame, random: str, logistic: bool) -> Model | None:
+    """One model, or None if it does not converge."""
+    conditions = list(trials["condition"].cat.categories)
+    codes = trials["condition"].cat.codes.to_numpy()
+    if "{slopes}" in random and len(conditions) - 1 > MOST_SLOPES:
+        return None
+    terms = {f"c{code}": (codes == code).astype(float) for code in range(1, len(conditions))}
+    columns: dict[str, Any] = {"y": trials["y"].to_numpy(), **terms}
+    for name in ("participant", "item"):
+        own = pd.factorize(trials[name], sort=True)[0]
+        columns |= {name: pd.Categorical(own), f"{name}_condition": pd.Categorical(own * len(conditions) + codes)}
+    slopes = " + ".join(terms)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", glmm.DiagnosticWarning)  # read from the fit instead
+        formula = f"y ~ {slopes} + {random.format(slopes=slopes)}"
+        result = glmm.fit(columns, formula, "binomial" if logistic else "gaussian")
+    if not (result.converged and result.diagnostics["boundary"] != "upper_limit" and np.all(result.se > 0)):
+        return None
+    note = " ".join([FELL_BACK] * ("item_condition" in random) + [SINGULAR] * result.singular)
+    return Model(result, conditions, random, trials["participant"].nunique(), trials["item"].nunique(), note)
+
+
+def fit_fullest(trials: pd.DataFrame, logistic: bool, counterbalanced: bool) -> Model:
+    """The model that lets the effect vary by item and by participant. No fallback drops either variation."""
+    repeated = trials.groupby("participant", observed=True)["condition"].nunique().max() > 1
+    by_person = PERSON_BY_CONDITION if repeated else ""
+    for random in [*[ALL_SLOPES] * counterbalanced, ITEM_SLOPES + by_person, ITEM_BY_CONDITION + by_person]:
+        if model := fit(trials, random, logistic):
+            return model
+    raise NoTest("neither the model with item slopes nor its fallback converged.")

@@ -1,0 +1,30 @@
+"""Means with intervals, for each outcome in each arm and phase."""
+
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+from analysis.comparisons import Row
+from analysis.dataset import Floats
+from analysis.measures import Cell, Outcome, Scores, measure
+from analysis.stats.means import mean_interval
+
+COLUMNS = ["metric", "subset", "arm", "phase", "n", "mean", "sd", "ci_low", "ci_high"]
+
+
+def describe(outcome: Outcome, cell: Cell, values: Floats) -> Row:
+    bounds = measure(outcome.metric)
+    low, high = np.clip(mean_interval(values), bounds.low, bounds.high)
+    sd = values.std(ddof=1) if len(values) > 1 else np.nan
+    return dict(zip(COLUMNS, (*outcome, *cell, len(values), values.mean(), sd, low, high), strict=True))
+
+
+def summarise(scores: Scores) -> list[Row]:
+    cells = [Cell(*pair) for pair in product(scores.data.levels("arm"), scores.data.levels("phase"))]
+    groups = ((outcome, cell, scores.of(outcome, cell).to_numpy()) for outcome in scores.table for cell in cells)
+    return [describe(*group) for group in groups if len(group[2])]
+
+
+def summary_table(rows: list[Row]) -> pd.DataFrame:
+    return pd.DataFrame(rows, columns=COLUMNS)

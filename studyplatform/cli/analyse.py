@@ -1,0 +1,91 @@
+"""Score a study's answers, test them and write the report."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from studyplatform.cli import storage
+from studyplatform.problems import InputError
+
+if TYPE_CHECKING:
+    from analysis import Dataset
+
+TABLE_OPTIONS = ("yes", "no", "scale", "baseline", "harmful")
+
+
+def arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("study", nargs="?", help="a study's slug, an export folder or archive, or a study file")
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder for the results")
+    storage.add_cohort_option(parser)
+    parser.add_argument("--defaults", action="store_true", help="use the default tests, not the study file's")
+    parser.add_argument(
+        "--mixed-models",
+        action=argparse.BooleanOptionalAction,
+        help="fit the mixed models (default: on up to 50,000 trials)",
+    )
+    parser.add_argument("--tables-only", action="store_true", help="write the CSV files, and no report")
+    wide = parser.add_argument_group("with a study file")
+    wide.add_argument("--responses", type=Path, metavar="FILE", help="a wide table, one row per person")
+    wide.add_argument("--stimuli", type=Path, metavar="FILE", help="the items, if not where the study file says")
+    long = parser.add_argument_group("without a study")
+    long.add_argument("--trials", type=Path, metavar="FILE", help="a long table, one row per answer")
+    long.add_argument("--yes", action="append", metavar="LABEL", help="a label that means yes")
+    long.add_argument("--no", action="append", metavar="LABEL", help="a label that means no")
+    long.add_argument("--scale", nargs=2, type=float, metavar=("LOW", "HIGH"), help="of confidence (default: 1 5)")
+    long.add_argument("--baseline", metavar="PHASE", help="the phase before any treatment")
+    long.add_argument("--harmful", action="append", metavar="LEVEL", help="a risk level that counts as harmful")
+
+
+def run(args: argparse.Namespace) -> None:
+    _check_options(args)
+    from analysis import analyse
+
+    data = _read(args)
+    results = analyse(data, defaults=args.defaults, mixed_models=args.mixed_models)
+    if args.tables_only:
+        results.save_tables(args.out)
+        print(*data.notes, f"Tables: {args.out}", sep="\n")
+    else:
+        report = results.save(args.out)
+        print(*data.notes, f"Report: {report}", sep="\n")
+
+
+def _check_options(args: argparse.Namespace) -> None:
+    if bool(args.study) == bool(args.trials):
+        raise InputError("Name a study, or a table with --trials, but not both.")
+    needs = {
+        **dict.fromkeys(TABLE_OPTIONS, (args.trials, "--trials")),
+        "responses": (args.study, "a study file"),
+        "stimuli": (args.responses, "--responses"),
+        "cohort": (args.study and not args.responses, "a study's slug"),
+    }
+    for option, (given, what) in needs.items():
+        if getattr(args, option) and not given:
+            raise InputError(f"--{option} goes with {what}.")
+
+
+def _read(args: argparse.Namespace) -> "Dataset":
+    from analysis import read_responses, read_trials
+    from studyplatform.studyfile import load_design
+
+    if args.trials:
+        given = {name: getattr(args, name) for name in TABLE_OPTIONS if getattr(args, name) is not None}
+        return read_trials(args.trials, **given)
+    if args.responses:
+        return read_responses(load_design(args.study, args.stimuli), args.responses)
+    if Path(args.study).suffix.lower() in (".yaml", ".yml"):
+        raise InputError("A study file holds no answers. Add --responses FILE, or name the launched study's slug.")
+    return read_collected(args.study, args.cohort)
+
+
+def read_collected(source: str, cohorts: list[str] | None) -> "Dataset":
+    """The answers in an export folder or archive, or else in the stored study with this slug."""
+    from analysis import read_export
+
+    path = Path(source)
+    if path.suffix or path.name != source or (path / "manifest.json").exists():
+        if cohorts:
+            raise InputError(f"{source} is an export, which has its own cohorts. Leave out --cohort.")
+        return read_export(path)
+    with storage.exported(source, cohorts) as folder:
+        return read_export(folder)
