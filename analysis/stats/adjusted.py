@@ -15,9 +15,7 @@ def ancova(people: pd.DataFrame, first: str, second: str, robust: bool) -> Findi
     need_two(*(people["score"][people["arm"] == arm].to_numpy() for arm in (first, second)))
     need_variance(groups[first], groups[second])
     people = people[people["arm"].isin(groups)]
-    design = _design(
-        [(people["arm"] == arm).to_numpy(dtype=float) for arm in groups], people.drop(columns=["score", "arm"])
-    )
+    design = _design([people["arm"] == arm for arm in groups], people.drop(columns=["score", "arm"]))
     if len(people) <= design.shape[1]:
         raise NoTest("there are too few participants for the terms to adjust for.")
     fit = OLS(people["score"].to_numpy(), design).fit(cov_type="HC3" if robust else "nonrobust")
@@ -29,9 +27,9 @@ def ancova(people: pd.DataFrame, first: str, second: str, robust: bool) -> Findi
     return standardised(weights @ fit.params, se, fit.df_resid, len(people), pooled_sd(list(groups.values())))
 
 
-def _design(arms: list[Floats], covariates: pd.DataFrame) -> Floats:
+def _design(arms: list["pd.Series[bool]"], covariates: pd.DataFrame) -> Floats:
     """A column for each arm, then each covariate that adds something and is not fitted by one person alone."""
-    design = np.column_stack(arms)
+    design = np.column_stack(arms).astype(float)
     for column in pd.get_dummies(covariates).to_numpy(dtype=float).T:
         wider = np.column_stack([design, column])
         if np.linalg.matrix_rank(wider) == wider.shape[1] and _leverage(wider).max() < 1 - 1e-8:

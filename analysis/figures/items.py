@@ -1,0 +1,59 @@
+"""Items, and the models that label them."""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from analysis.contrasts import main_phase
+from analysis.figures.scores import arm_legend
+from analysis.figures.style import GREY, look, offsets, panels, whisker, wrap
+from analysis.labels import split, targets
+from analysis.naming import capital, estimate
+from analysis.results import Results
+
+LINES = ("-", "--", "-.", ":")
+
+
+def by_item(results: Results) -> Figure:
+    """Adequate items above, inadequate below, each from easiest to hardest."""
+    arms, items = results.data.levels("arm"), results.items[results.items["phase"] == main_phase(results.data)]
+    kinds = {
+        name: rows
+        for name, truth in (("Adequate", "yes"), ("Inadequate", "no"))
+        if len(rows := items[items["truth"] == truth])
+    }
+    figure, grid = panels(1, 0.5 + 2.1 * len(kinds), len(kinds))
+    shifts = offsets(len(arms), min(0.75, 0.22 * len(arms)))
+    for axes, (name, rows) in zip(grid, kinds.items(), strict=True):
+        order = list(rows.groupby("item")["accuracy"].mean().sort_values(ascending=False, kind="stable").index)
+        for item, arm, mean, low, high in rows[["item", "arm", "accuracy", "ci_low", "ci_high"]].to_numpy():
+            index = arms.index(arm)
+            whisker(axes, order.index(item) + shifts[index], mean, low, high, size=4.5, **look(index))
+        upright = max(map(len, order)) * len(order) > 70
+        axes.set_xticks(range(len(order)), [wrap(item, 16, 1) for item in order], rotation=90 * upright)
+        axes.set(xlim=(-0.6, len(order) - 0.4), ylim=(-3, 103), ylabel="Accuracy (%)")
+        axes.set_title(f"{name} items")
+        axes.grid(axis="y")
+    grid[-1].set_xlabel("Item")
+    arm_legend(figure, results)
+    return figure
+
+
+def roc(results: Results) -> Figure:
+    aucs = results.agreement[results.agreement["measure"] == "auc"]
+    kinds = {name: gold for name, gold in targets(results.data).items() if name in set(aucs["target"])}
+    figure, grid = panels(len(kinds), 3.5 + 0.3 * len(results.labellers))
+    for axes, (name, gold) in zip(grid, kinds.items(), strict=True):
+        axes.plot([0, 1], [0, 1], color=GREY, linewidth=0.6)
+        areas = aucs[aucs["target"] == name].set_index("model")[["value", "ci_low", "ci_high"]]
+        for index, model in enumerate(each for each in results.labellers if each.name in areas.index):
+            bad, good = split(model.items["concern"], gold)
+            cuts = np.append(np.unique(np.concatenate([bad, good])), np.inf)
+            rates = [1 - np.searchsorted(np.sort(side), cuts) / len(side) for side in (good, bad)]
+            label = f"{wrap(model.title, 40, 1)}\nAUC {estimate(*areas.loc[model.name])}"
+            axes.plot(*rates, color=look(index)["color"], linestyle=LINES[index % len(LINES)], label=label)
+            if all(map(len, warned := split(model.items["warns"], gold))):
+                axes.plot(warned[1].mean(), warned[0].mean(), markersize=7, mec="white", **look(index))
+        axes.set(xlabel="False alarms (1 − specificity)", ylabel="Sensitivity", aspect="equal")
+        axes.set_title(capital(f"{name} items"))
+        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.17))
+    return figure

@@ -1,0 +1,103 @@
+"""The look that all figures share, and saving them."""
+
+import textwrap
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib import font_manager
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from analysis.dataset import Floats
+
+WIDTH = 7.0
+SEED = 0
+MOST_POINTS = 300
+INK, GREY = "#1c2430", "#6b7480"
+# Okabe and Ito's palette, without the yellow that fades on white.
+COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"]
+MARKERS = "os^DvPX<>"
+OTHER_SCRIPTS = ("Noto Sans CJK SC", "Noto Sans CJK JP", "WenQuanYi Zen Hei", "PingFang SC", "Microsoft YaHei")
+SETTINGS: dict[Any, Any] = {
+    "font.size": 8.5,
+    "axes.titlesize": 9,
+    "axes.titleweight": "bold",
+    "axes.titlelocation": "left",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": GREY,
+    "axes.axisbelow": True,
+    "grid.color": "#e6e9ed",
+    "legend.frameon": False,
+    "text.color": INK,
+    "text.parse_math": False,
+    "svg.hashsalt": "studyplatform",
+    "savefig.dpi": 300,
+}
+
+
+@contextmanager
+def styled() -> Iterator[None]:
+    """Figures are drawn and saved inside this, so that a notebook's own settings neither matter nor change."""
+    installed = font_manager.get_font_names()
+    fonts = ["DejaVu Sans", *(name for name in OTHER_SCRIPTS if name in installed)]
+    with matplotlib.rc_context(), warnings.catch_warnings():
+        matplotlib.rcdefaults()
+        matplotlib.rcParams.update(SETTINGS | {"font.family": fonts})
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        yield
+
+
+def panels(columns: int, height: float, rows: int = 1, **shared: Any) -> tuple[Figure, list[Axes]]:
+    figure = Figure((WIDTH, height), layout="constrained")
+    return figure, list(figure.subplots(rows, columns, squeeze=False, **shared).ravel())
+
+
+def look(index: int) -> dict[str, Any]:
+    return {"color": COLOURS[index % len(COLOURS)], "marker": MARKERS[index % len(MARKERS)]}
+
+
+def wrap(text: str, width: int, lines: int = 3) -> str:
+    return textwrap.fill(text, max(width, 6), max_lines=lines, placeholder="…")
+
+
+def offsets(count: int, span: float = 0.72) -> Floats:
+    """Where each of several series stands around its category."""
+    return (np.arange(count) - (count - 1) / 2) * span / max(count, 1)
+
+
+def cloud(axes: Axes, x: float, values: Floats, width: float, size: float = 3, **style: Any) -> None:
+    rng = np.random.default_rng(SEED)
+    shown = rng.permutation(np.sort(values))[:MOST_POINTS]
+    spread = rng.uniform(-width, width, len(shown))
+    axes.plot(x + spread, shown, linestyle="", markersize=size, alpha=0.45, mew=0, **style)
+
+
+def whisker(axes: Axes, x: float, mean: float, low: float, high: float, size: float = 6, **style: Any) -> None:
+    axes.plot([x, x], [low, high], color=style["color"], linewidth=1.4, solid_capstyle="butt")
+    axes.plot([x], [mean], linestyle="", markersize=size, mec="white", mew=0.6, **style)
+
+
+def legend(figure: Figure, entries: Sequence[tuple[str, dict[str, Any]]]) -> None:
+    handles = [Line2D([], [], linestyle="", **style) for _, style in entries]
+    labels = [wrap(label, 30, 2) for label, _ in entries]
+    if entries:
+        figure.legend(handles, labels, loc="outside lower center", ncols=min(4, len(entries)))
+
+
+def save(figure: Figure, path: Path, stamp: str = "") -> bytes:
+    """Write `path` as SVG and as PNG, and return the SVG. A stamp marks data that are not the study's own."""
+    if stamp:
+        figure.suptitle(stamp, color="#9a3412", fontweight="bold", fontsize=9)
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+    figure.set_layout_engine(None)  # lay out once, not again for each format
+    figure.savefig(path.with_suffix(".svg"), metadata={"Date": None, "Creator": None})
+    figure.savefig(path.with_suffix(".png"), pil_kwargs={"compress_level": 3})
+    return path.with_suffix(".svg").read_bytes()

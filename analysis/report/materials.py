@@ -1,0 +1,119 @@
+"""Sections on the items, the models that label them, and the post-survey."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from analysis.contrasts import main_phase
+from analysis.figures.items import by_item, roc
+from analysis.figures.survey import ratings
+from analysis.labels import Labeller
+from analysis.measures import RISK, Outcome
+from analysis.naming import NOTHING, capital, estimate, number
+from analysis.questions import POST_SURVEY
+from analysis.report import tables
+from analysis.report.blocks import Block, Picture, Table
+from analysis.report.people import answer_rows, groups_of
+from analysis.results import Results
+
+MOST_ITEMS_DRAWN = 60
+MOST_RATINGS_DRAWN = 8
+
+
+def _item_labels(results: Results, ids: list[str]) -> tuple[list[str], dict[str, list[str]]]:
+    """The header and cells that say what each item is: its id, the first text shown, and its gold labels."""
+    items = results.data.items.loc[ids]
+    shown = {panel.title: items[panel.column] for panel in results.data.spec.stimuli.show[:1] if panel.column in items}
+    gold = {"Right decision": items["truth"].map({1.0: "Yes", 0.0: "No"})}
+    columns = shown | gold | ({"Risk": items["risk"]} if items["risk"].any() else {})
+    return ["Item", *columns], {row[0]: list(row) for row in zip(ids, *columns.values(), strict=True)}
+
+
+def items_section(results: Results) -> Iterator[Block]:
+    data, phase = results.data, main_phase(results.data)
+    items: list[Any] = list(results.items[(results.items["phase"] == phase) & (results.items["n"] > 0)].itertuples())
+    cells = {(row.item, row.arm): f"{number(row.accuracy, 1)} [{row.ci_low:.0f}, {row.ci_high:.0f}]" for row in items}
+    header, labels = _item_labels(results, list(dict.fromkeys(row.item for row in items)))
+    arms = data.levels("arm")
+    if 0 < len(labels) <= MOST_ITEMS_DRAWN:
+        alt = "Accuracy on each item in each arm. The table below gives the values."
+        yield Picture(
+            "items", f"Accuracy on each item ({phase} phase), with 95% intervals.", alt, lambda: by_item(results)
+        )
+    rows = [[*label, *(cells.get((item, arm), NOTHING) for arm in arms)] for item, label in labels.items()]
+    caption = f"Accuracy on each item ({phase} phase), in percent [95% CI]."
+    yield Table("items", caption, [*header, *map(data.title, arms)], rows, words=len(header))
+
+
+def labels_section(results: Results) -> Iterator[Block]:
+    for index, model in enumerate(results.labellers, 1):
+        yield _confusion(results, model, index)
+    titles = {model.name: model.title for model in results.labellers}
+    rows = [
+        [
+            titles[model],
+            f"{capital(target)} items",
+            "AUC" if measure == "auc" else f"{capital(measure)} (%)",
+            str(n),
+            estimate(value, low, high, 2 if measure == "auc" else 1),
+        ]
+        for model, target, measure, n, value, low, high in results.agreement.to_numpy()
+    ]
+    header = ["Model", "Detecting", "Measure", "Items", "Estimate [95% CI]"]
+    note = "A model warns of an item when its label points to No."
+    yield Table("label-agreement", "Agreement with the gold labels.", header, tables.once(rows, 2), 3, note)
+    if (results.agreement["measure"] == "auc").any():
+        caption = "ROC curves against the gold labels. A point marks the labels as they were cut."
+        yield Picture("roc", caption, "ROC curve of each model. The table above gives the areas.", lambda: roc(results))
+    splits = {
+        Outcome("accuracy", f"{name} {verdict}"): f"Where “{title}” was {verdict}"
+        for name, title in titles.items()
+        for verdict in ("right", "wrong")
+    }
+    yield tables.means_by_arm(
+        results, "label-accuracy", "Participants’ accuracy (%), by whether the model was right.", splits
+    )
+    yield _missed(results, titles)
+
+
+def _confusion(results: Results, model: Labeller, index: int) -> Table:
+    counts = results.confusion[results.confusion["model"] == model.name]
+    header = ["Label", *(capital(gold.removeprefix(RISK)) for gold in counts["gold"].unique())]
+    rows = [[label, *map(str, counts["items"][counts["label"] == label])] for label in model.labels]
+    return Table(f"label-confusion-{index}", f"Items by “{model.title}” and by gold label.", header, rows)
+
+
+def _missed(results: Results, titles: dict[str, str]) -> Table:
+    cells: dict[tuple[str, str], dict[str, str]] = {}
+    for item, kind, name, label, wrong, missed, _ in results.harmful.to_numpy():
+        text = label if kind == "model" else f"{wrong:.0f}%"
+        cells.setdefault((kind, name), {})[item] = f"Missed: {text}" if missed else text
+    header, labels = _item_labels(results, list(results.harmful["item"].unique()))
+    names = [titles[name] if kind == "model" else f"{results.data.title(name)} arm" for kind, name in cells]
+    rows = [[*label, *(column.get(item, NOTHING) for column in cells.values())] for item, label in labels.items()]
+    note = (
+        "For an arm, the share who let the item through. A model misses an item if it does not warn; an arm, if "
+        "that share is half or more."
+    )
+    return Table("harmful-items", "Harmful items, and who missed them.", [*header, *names], rows, len(header), note)
+
+
+def survey_section(results: Results) -> Iterator[Block]:
+    fields, arms = results.post_survey, groups_of(results)
+    if scales := [field for field in fields if field.question.kind in ("likert", "matrix")]:
+        for start in range(0, len(scales), MOST_RATINGS_DRAWN):
+            yield _ratings_picture(results, scales[start : start + MOST_RATINGS_DRAWN], start // MOST_RATINGS_DRAWN)
+    header = ["Question", "Answer", *map(results.data.title, arms)]
+    yield Table("post-survey", "Answers to the post-survey.", header, list(answer_rows(fields, arms)), words=2)
+    tests = list(results.tests[results.tests["subset"] == POST_SURVEY].itertuples())
+    labels = {field.name: field.text for field in fields}
+    yield tables.tests(results, "tests-post-survey", "Arms compared on each rating (exploratory).", tests, labels)
+    if results.data.spec.post_survey.questions and not fields:
+        yield "The data hold no answers to the post-survey, so there is no figure and no test."
+
+
+def _ratings_picture(results: Results, fields: list[Any], sheet: int) -> Picture:
+    name = "post-survey" + f"-{sheet + 1}" * bool(sheet)
+    alt = "Stacked bars of the ratings in each arm. The table below gives the means."
+    return Picture(
+        name, "Post-survey ratings. Each segment shows its rating.", alt, lambda: ratings(results.data, fields)
+    )
