@@ -2,9 +2,10 @@
 
 from analysis.dataset import Dataset
 from analysis.pipeline import analyse
+from analysis.power.run import run_power
 from analysis.reading.export import read_export
 from analysis.reading.responses import read_responses
 from analysis.reading.trials import read_trials
 from analysis.results import Results
 
-__all__ = ["Dataset", "Results", "analyse", "read_export", "read_responses", "read_trials"]
+__all__ = ["Dataset", "Results", "analyse", "read_export", "read_responses", "read_trials", "run_power"]

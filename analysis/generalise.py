@@ -55,12 +55,17 @@ def _is_rate(outcome: Outcome) -> bool:
     return measure(outcome.metric).unit == "%"
 
 
-def generalise(scores: Scores, outcome: Outcome, contrasts: list[Contrast], simpler: bool = False) -> Generalisation:
-    """Test each contrast in the fullest model. With `simpler`, also list the models that leave terms out."""
+def generalise(
+    scores: Scores, outcome: Outcome, contrasts: list[Contrast], *, simpler: bool = False, linear: bool = False
+) -> Generalisation:
+    """Test each contrast in the fullest model. `simpler` also lists the models that leave terms out.
+
+    Rates get a logistic model, unless `linear` asks for the much faster linear one.
+    """
     result, data = Generalisation(), scores.data
     try:
         frame = model_frame(scores, outcome, contrasts)
-        model = mixed.fit_fullest(frame, _is_rate(outcome), data.counterbalanced)
+        model = mixed.fit_fullest(frame, _is_rate(outcome) and not linear, data.counterbalanced)
     except NoTest as reason:
         findings = [Finding(note=f"No test: {reason}")] * len(contrasts)
     else:

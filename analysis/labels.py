@@ -141,7 +141,7 @@ def accuracy_by_model(scores: Scores, models: list[Labeller]) -> Iterator[Row]:
         )
         for cell in map(Cell._make, product(data.levels("arm"), data.levels("phase"))):
             if len(values := part.of(Outcome("accuracy"), cell).to_numpy()):
-                yield describe(Outcome("accuracy", f"{model.name} {verdict}"), cell, values)
+                yield describe(Outcome("accuracy", f"{model.name} {verdict}"), values, cell)
 
 
 def harmful_items(data: Dataset, models: list[Labeller], items: pd.DataFrame, phase: str) -> pd.DataFrame:

@@ -26,7 +26,8 @@ def subset_name(subset: str) -> str:
 def outcome_name(outcome: Outcome, unit: bool = False) -> str:
     label, symbol = measure(outcome.metric)[:2]
     subset = subset_name(outcome.subset)
-    return label + f" on {subset}" * bool(subset) + f" ({symbol})" * bool(unit and symbol)
+    joint = " at " if outcome.subset.startswith(RISK) else " on "
+    return label + (joint + subset) * bool(subset) + f" ({symbol})" * bool(unit and symbol)
 
 
 def cell_name(data: Dataset, cell: Cell) -> str:

@@ -73,7 +73,7 @@ def survey_summary(fields: list[Answers]) -> Iterator[Row]:
     for field in fields:
         for arm in field.by_arm if field.rated else ():
             if len(values := field.numbers(arm)):
-                yield describe(Outcome(field.name, POST_SURVEY), Cell(arm, POST_SURVEY), values)
+                yield describe(Outcome(field.name, POST_SURVEY), values, Cell(arm, POST_SURVEY))
 
 
 def survey_tests(data: Dataset, fields: list[Answers]) -> Iterator[Row]:

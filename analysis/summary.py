@@ -11,9 +11,10 @@ from analysis.measures import Cell, Outcome, Scores, measure
 from analysis.stats.means import mean_interval
 
 COLUMNS = ["metric", "subset", "arm", "phase", "n", "mean", "sd", "ci_low", "ci_high"]
+NO_CELL = Cell("", "")
 
 
-def describe(outcome: Outcome, cell: Cell, values: Floats) -> Row:
+def describe(outcome: Outcome, values: Floats, cell: Cell = NO_CELL) -> Row:
     bounds = measure(outcome.metric)
     low, high = np.clip(mean_interval(values), bounds.low, bounds.high)
     sd = values.std(ddof=1) if len(values) > 1 else np.nan
@@ -22,8 +23,8 @@ def describe(outcome: Outcome, cell: Cell, values: Floats) -> Row:
 
 def summarise(scores: Scores) -> list[Row]:
     cells = [Cell(*pair) for pair in product(scores.data.levels("arm"), scores.data.levels("phase"))]
-    groups = ((outcome, cell, scores.of(outcome, cell).to_numpy()) for outcome in scores.table for cell in cells)
-    return [describe(*group) for group in groups if len(group[2])]
+    groups = ((outcome, scores.of(outcome, cell).to_numpy(), cell) for outcome in scores.table for cell in cells)
+    return [describe(outcome, values, cell) for outcome, values, cell in groups if len(values)]
 
 
 def summary_table(rows: list[Row]) -> pd.DataFrame:

@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 
 from analysis.contrasts import main_phase
 from analysis.figures.scores import arm_legend
-from analysis.figures.style import GREY, look, offsets, panels, whisker, wrap
+from analysis.figures.style import GREY, WIDTH, look, offsets, panels, whisker, wrap
 from analysis.labels import split, targets
 from analysis.naming import capital, estimate
 from analysis.results import Results
@@ -28,9 +28,11 @@ def by_item(results: Results) -> Figure:
         for item, arm, mean, low, high in rows[["item", "arm", "accuracy", "ci_low", "ci_high"]].to_numpy():
             index = arms.index(arm)
             whisker(axes, order.index(item) + shifts[index], mean, low, high, size=4.5, **look(index))
+        for place in range(0, len(order), 2):
+            axes.axvspan(place - 0.5, place + 0.5, color="#f1f3f6", linewidth=0, zorder=0)
         upright = max(map(len, order)) * len(order) > 70
         axes.set_xticks(range(len(order)), [wrap(item, 16, 1) for item in order], rotation=90 * upright)
-        axes.set(xlim=(-0.6, len(order) - 0.4), ylim=(-3, 103), ylabel="Accuracy (%)")
+        axes.set(xlim=(-0.5, len(order) - 0.5), ylim=(-3, 103), ylabel="Accuracy (%)")
         axes.set_title(f"{name} items")
         axes.grid(axis="y")
     grid[-1].set_xlabel("Item")
@@ -42,6 +44,7 @@ def roc(results: Results) -> Figure:
     aucs = results.agreement[results.agreement["measure"] == "auc"]
     kinds = {name: gold for name, gold in targets(results.data).items() if name in set(aucs["target"])}
     figure, grid = panels(len(kinds), 3.5 + 0.3 * len(results.labellers))
+    figure.set_figwidth(WIDTH * (0.1 + 0.45 * len(kinds)))
     for axes, (name, gold) in zip(grid, kinds.items(), strict=True):
         axes.plot([0, 1], [0, 1], color=GREY, linewidth=0.6)
         areas = aucs[aucs["target"] == name].set_index("model")[["value", "ci_low", "ci_high"]]
@@ -53,7 +56,7 @@ def roc(results: Results) -> Figure:
             axes.plot(*rates, color=look(index)["color"], linestyle=LINES[index % len(LINES)], label=label)
             if all(map(len, warned := split(model.items["warns"], gold))):
                 axes.plot(warned[1].mean(), warned[0].mean(), markersize=7, mec="white", **look(index))
-        axes.set(xlabel="False alarms (1 − specificity)", ylabel="Sensitivity", aspect="equal")
+        axes.set(xlabel="False alarms (1 − specificity)", ylabel="Sensitivity")
         axes.set_title(capital(f"{name} items"))
         axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.17))
     return figure

@@ -20,7 +20,7 @@ FEWEST_RATERS = 3
 
 def _mean(axes: Axes, x: float, outcome: Outcome, values: Floats, style: dict[str, Any]) -> None:
     if len(values):
-        row = describe(outcome, Cell("", ""), values)
+        row = describe(outcome, values)
         whisker(axes, x, row["mean"], row["ci_low"], row["ci_high"], **style)
 
 
@@ -40,7 +40,8 @@ def by_arm_and_phase(results: Results, outcomes: list[Outcome]) -> Figure:
         for place, arm in enumerate(arms):
             for x, phase in zip(place + offsets(len(phases)), phases, strict=True):
                 values = results.scored.of(outcome, Cell(arm, phase)).to_numpy()
-                style = look(place) | {"marker": shapes[phase]} | ({"color": GREY} if phase == data.baseline else {})
+                style = look(place)
+                style.update(marker=shapes[phase], color=GREY if phase == data.baseline else style["color"])
                 cloud(axes, x - min(step, 0.4) * 0.17, values, min(step, 0.4) * 0.2, **style)
                 _mean(axes, x + min(step, 0.4) * 0.24, outcome, values, style)
         axes.set_xticks(range(len(arms)), [wrap(data.title(arm), 84 // columns // len(arms)) for arm in arms])

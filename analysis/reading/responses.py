@@ -126,12 +126,19 @@ def _report(cells: Cells, faulty: pd.DataFrame, cause: str) -> None:
         cells.fault(row, header, cause, "Correct it, or check the study file's `responses`.")
 
 
+def _advice(design: Design, trials: pd.DataFrame) -> "pd.Series[float]":
+    """A wide file does not say who opened an aid that is shown on request, so such aids give no advice."""
+    hidden = [aid.name for aid in design.spec.aids if aid.on_request]
+    shown = list(zip(trials["arm"], trials["item"], strict=True))
+    advice = {(arm, item): design.advice(arm, design.by_id[item], hidden) for arm, item in set(shown)}
+    aided = trials["phase"].isin([phase.name for phase in design.spec.phases if phase.aided])
+    return pd.Series([AS_NUMBER.get(advice[key]) for key in shown], dtype=float).where(aided)
+
+
 def _with_items(design: Design, trials: pd.DataFrame) -> pd.DataFrame:
     spec, items = design.spec, design_items(design)
     trials = trials.drop(columns=["row", "header", "answered"]).reset_index(drop=True)
-    shown = list(zip(trials["phase"], trials["arm"], trials["item"], strict=True))
-    advice = {(phase, arm, item): design.advice(phase, arm, design.by_id[item], ()) for phase, arm, item in set(shown)}
-    trials["advice"] = np.array([AS_NUMBER.get(advice[key], np.nan) for key in shown], dtype=float)
+    trials["advice"] = _advice(design, trials)
     trials["truth"] = items["truth"].reindex(trials["item"]).to_numpy()
     risks = items["risk"].reindex(trials["item"])
     trials["risk"] = in_order(risks, [level.name for level in spec.stimuli.risk_levels]).remove_unused_categories()

@@ -7,17 +7,20 @@ from typing import Any
 from markupsafe import Markup
 
 from analysis.comparisons import THESE_ITEMS
-from analysis.contrasts import Contrast, leading_contrasts
+from analysis.contrasts import Contrast, leading_contrasts, main_phase
+from analysis.dataset import Floats
 from analysis.families import DEFAULT, MIXED, leading_test
 from analysis.generalise import LIKE_THESE
 from analysis.measures import Cell, Outcome, measure
-from analysis.naming import capital, cell_name, contrast_name, digits, number, outcome_name
+from analysis.naming import capital, cell_name, contrast_name, digits, interval, number, outcome_name
 from analysis.pipeline import leading_outcome, with_default_choices
 from analysis.report.apa import clause
 from analysis.report.blocks import Block, Claim, Verdict
 from analysis.results import Results
 from analysis.stats.finding import ALPHA
+from analysis.summary import describe
 
+HARM = Outcome("harmful_accepted")
 MOST_VERDICTS = 10
 SCOPES = (
     "“On these items” asks whether other people would show the difference on the same items. “On items like "
@@ -48,6 +51,7 @@ def answer(results: Results) -> Iterator[Block]:
         yield Verdict(contrast_name(results.data, contrast), _claims(results, outcome, contrast))
     if len(contrasts) > MOST_VERDICTS:
         yield f"The other {len(contrasts) - MOST_VERDICTS} comparisons are under Results."
+    yield _harm(results)
     yield SCOPES
 
 
@@ -59,15 +63,26 @@ def _find(results: Results, outcome: Outcome, contrast: Contrast, test: str) -> 
 def _claims(results: Results, outcome: Outcome, contrast: Contrast) -> list[Claim]:
     these = _find(results, outcome, contrast, leading_test(results.scored, results.plan, contrast))
     usual = leading_test(results.scored, with_default_choices(results.plan), contrast) + DEFAULT
-    formal = [_group(results, outcome, cell) for cell in contrast]
+    formal: list[str] = [_group(results, outcome, cell) for cell in contrast]
     formal += [clause(test) for test in (these, _find(results, outcome, contrast, usual)) if _ran(test)]
     like = _find(results, outcome, contrast, MIXED)
     return [
-        Claim(
-            capital(THESE_ITEMS), _on_these(results, outcome, contrast, these), Markup(" ").join(filter(None, formal))
-        ),
-        Claim(capital(LIKE_THESE), _on_others(outcome, like, these), clause(like) if _ran(like) else ""),
+        Claim(capital(THESE_ITEMS), _on_these(results, outcome, contrast, these), formal),
+        Claim(capital(LIKE_THESE), _on_others(outcome, like, these), [clause(like)] if _ran(like) else []),
     ]
+
+
+def _harm(results: Results) -> str:
+    """Whatever the primary outcome, a reader must see how often harm got through."""
+    data = results.data
+    groups = {arm: results.scored.of(HARM, Cell(arm, main_phase(data))) for arm in data.levels("arm")}
+    shares = [f"{data.title(arm)} {_share(scores.to_numpy())}" for arm, scores in groups.items() if len(scores)]
+    return f"Harmful items accepted, on these items: {'; '.join(shares)}." if shares else ""
+
+
+def _share(scores: Floats) -> str:
+    row = describe(HARM, scores)
+    return f"{number(row['mean'], 1)}% {interval(row['ci_low'], row['ci_high'], 1)}".strip()
 
 
 def _ran(test: Any) -> bool:

@@ -21,7 +21,10 @@ class Heading:
 
 @dataclass(frozen=True)
 class Table:
-    """The first `words` columns are text, and the rest numbers. A short row's last cell spans what is left."""
+    """The first `words` columns are text, and the rest numbers.
+
+    A row of one cell is a subheading. In any other short row, the last cell spans what is left.
+    """
 
     name: str
     caption: str
@@ -43,7 +46,7 @@ class Picture:
 class Claim:
     scope: str
     plain: str
-    formal: str
+    formal: list[str]
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,7 @@ def escape(text: str) -> str:
 def to_latex(
     name: str, caption: str, header: Sequence[str], rows: Sequence[Sequence[str]], words: int, note: str
 ) -> str:
-    long = [any(len(row[index]) > LONGEST_UNWRAPPED for row in rows) for index in range(words)]
+    long = [any(len(row[index]) > LONGEST_UNWRAPPED for row in rows if len(row) > 1) for index in range(words)]
     wrapped = rf"p{{{WIDTH_FOR_WORDS / max(1, sum(long)):.2f}\linewidth}}"
     columns = "".join(wrapped if each else "l" for each in long) + "r" * (len(header) - words)
     lines = [
@@ -55,6 +55,8 @@ def to_latex(
 
 def _row(row: Sequence[str], width: int) -> str:
     cells = [escape(cell) for cell in row]
-    if len(cells) < width:
+    if len(cells) == 1 < width:
+        cells = [rf"\multicolumn{{{width}}}{{p{{0.9\linewidth}}}}{{\textbf{{{cells[0]}}}}}"]
+    elif len(cells) < width:
         cells[-1] = rf"\multicolumn{{{width - len(cells) + 1}}}{{p{{0.45\linewidth}}}}{{{cells[-1]}}}"
     return " & ".join(cells) + r" \\"

@@ -58,9 +58,9 @@ def labels_section(results: Results) -> Iterator[Block]:
         ]
         for model, target, measure, n, value, low, high in results.agreement.to_numpy()
     ]
-    header = ["Model", "Detecting", "Measure", "Items", "Estimate [95% CI]"]
+    header = ["Detecting", "Measure", "Items", "Estimate [95% CI]"]
     note = "A model warns of an item when its label points to No."
-    yield Table("label-agreement", "Agreement with the gold labels.", header, tables.once(rows, 2), 3, note)
+    yield Table("label-agreement", "Agreement with the gold labels.", header, tables.grouped(rows), 2, note)
     if (results.agreement["measure"] == "auc").any():
         caption = "ROC curves against the gold labels. A point marks the labels as they were cut."
         yield Picture("roc", caption, "ROC curve of each model. The table above gives the areas.", lambda: roc(results))

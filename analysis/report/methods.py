@@ -80,6 +80,10 @@ def _testing(results: Results) -> Iterator[str]:
     yield "Tests are two-sided at the 5% level, and intervals are 95% and unadjusted."
 
 
+def software() -> str:
+    return ", ".join(f"{name} {version(name)}" for name in PACKAGES)
+
+
 def data_hash(data: Dataset) -> str:
     """Of the tidy tables, so it does not depend on a file's encoding or separator."""
     digest = hashlib.sha256()
@@ -102,7 +106,7 @@ def provenance(results: Results) -> Iterator[Block]:
         ["Data hash", data_hash(results.data)],
         ["Cohorts", ", ".join(results.data.cohorts)],
         ["Exported", manifest.get("exported_at", "")],
-        ["Software", ", ".join(f"{name} {version(name)}" for name in PACKAGES)],
+        ["Software", software()],
         ["Seed", f"{SEED}, for the scatter of points in figures. No statistic uses random numbers."],
     ]
     yield Table(

@@ -72,7 +72,7 @@ def _like_these(results: Results) -> Iterator[Block]:
     models: list[Any] = list(results.models.itertuples())
     terms = [
         [
-            capital(term.model),
+            f"{term.model}: {term.formula}. {term.note}",
             term.term,
             estimate(term.estimate, term.ci_low, term.ci_high, 3),
             number(term.se, 3),
@@ -80,17 +80,9 @@ def _like_these(results: Results) -> Iterator[Block]:
         ]
         for term in models
     ]
-    described = (f"{capital(term.model)}: {term.formula}. {term.note}" for term in models)
-    note = "Rates are modelled in log-odds, and their p-values here are Wald z. " + " ".join(dict.fromkeys(described))
-    header = ["Model", "Term", "Estimate [95% CI]", "SE", "p"]
-    yield Table(
-        "models",
-        "The mixed models. The tests above use the last model of each outcome.",
-        header,
-        tables.once(terms),
-        2,
-        note,
-    )
+    caption = "The mixed models. The tests above use the last model of each outcome."
+    note = "Rates are modelled in log-odds. Their p-values here are Wald z, which is a little less cautious than t."
+    yield Table("models", caption, ["Term", "Estimate [95% CI]", "SE", "p"], tables.grouped(terms), note=note)
 
 
 def _by_truth(results: Results) -> Iterator[Block]:

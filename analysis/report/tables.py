@@ -1,6 +1,8 @@
 """Tables of means and of tests, which several sections use."""
 
 from collections.abc import Iterable
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 import pandas as pd
@@ -13,7 +15,7 @@ from analysis.report import apa
 from analysis.report.blocks import Table
 from analysis.results import Results
 
-HEADER = ["Outcome", "Contrast", "Test", "Difference [95% CI]", "Statistic", "p", "Adjusted p", "Effect size [95% CI]"]
+HEADER = ["Contrast", "Test", "Difference [95% CI]", "Statistic", "p", "Adjusted p", "Effect size [95% CI]"]
 
 
 def rows_of(frame: pd.DataFrame, outcomes: Iterable[Outcome]) -> list[Any]:
@@ -27,12 +29,14 @@ def mean_cell(row: Any) -> str:
     return estimate(row.mean, row.ci_low, row.ci_high, digits(row.metric))
 
 
-def once(rows: list[list[str]], columns: int = 1) -> list[list[str]]:
-    """Blank the leading cells that only repeat the row above."""
-    return [
-        ["" if index < columns and row[: index + 1] == above[: index + 1] else cell for index, cell in enumerate(row)]
-        for above, row in zip([[], *rows], rows, strict=False)
-    ]
+def grouped(rows: list[list[str]]) -> list[list[str]]:
+    """Lift each row's first cell into a subheading, and blank a second cell that repeats the one above."""
+    lines = []
+    for title, group in groupby(rows, itemgetter(0)):
+        lines.append([title])
+        for label, alike in groupby(group, itemgetter(1)):
+            lines += [["" if index else label, *row[2:]] for index, row in enumerate(alike)]
+    return lines
 
 
 def means(results: Results, name: str, caption: str, outcomes: list[Outcome]) -> Table:
@@ -47,23 +51,28 @@ def means(results: Results, name: str, caption: str, outcomes: list[Outcome]) ->
         ]
         for row in rows_of(results.summary, outcomes)
     ]
-    return Table(name, caption, ["Outcome", "Group", "n", "Mean [95% CI]", "SD"], once(rows), words=2)
+    return Table(name, caption, ["Group", "n", "Mean [95% CI]", "SD"], grouped(rows))
 
 
 def means_by_arm(results: Results, name: str, caption: str, labels: dict[Outcome, str], note: str = "") -> Table:
     """A column for each arm."""
-    data, found = (
-        results.data,
-        {(row.metric, row.subset, row.arm, row.phase): row for row in rows_of(results.summary, labels)},
-    )
-    rows = []
+    data = results.data
+    found = {(row.metric, row.subset, row.arm, row.phase): row for row in rows_of(results.summary, labels)}
+    rows, named = [], set()
     for outcome, label in labels.items():
         for phase in data.levels("phase"):
             groups = [found.get((*outcome, arm, phase)) for arm in data.levels("arm")]
             if any(groups):
-                rows.append([capital(label), phase, *(mean_cell(row) if row else NOTHING for row in groups)])
+                rows.append(
+                    [
+                        "" if label in named else capital(label),
+                        phase,
+                        *(mean_cell(row) if row else NOTHING for row in groups),
+                    ]
+                )
+                named.add(label)
     header = ["Outcome", "Phase", *map(data.title, data.levels("arm"))]
-    return Table(name, caption, header, once(rows), words=2, note=f"Mean over participants [95% CI]. {note}")
+    return Table(name, caption, header, rows, words=2, note=f"Mean over participants [95% CI]. {note}")
 
 
 def tests(results: Results, name: str, caption: str, chosen: list[Any], labels: dict[str, str] | None = None) -> Table:
@@ -80,4 +89,4 @@ def tests(results: Results, name: str, caption: str, chosen: list[Any], labels: 
         ]
         for test in chosen
     ]
-    return Table(name, caption, HEADER, once(rows, 2), words=3)
+    return Table(name, caption, HEADER, grouped(rows), words=2)

@@ -61,11 +61,11 @@ class Model:
             df = float(self.fit.contrast_test(weights)["DenDF"][0])
             if df > 0:
                 return df
-        share = min(1, self._item_variance(weights) / self.items / variance)
+        share = min(1, self.item_variance(weights) / self.items / variance)
         people = max(1, self.participants - len(self.conditions))
         return float(1 / (share**2 / (self.items - 1) + (1 - share) ** 2 / people))
 
-    def _item_variance(self, weights: Floats) -> float:
+    def item_variance(self, weights: Floats) -> float:
         groups = [name for name, _ in self.fit.re_groups]
         if "item_condition" in groups:
             return float(2 * self.fit.varcorr[groups.index("item_condition")][0])
