@@ -19,6 +19,11 @@ class Problem:
     path: KeyPath = ()
 
     @property
+    def line(self) -> int:
+        """Its line in a study file, or 0."""
+        return int(self.place.split()[1]) if self.place.startswith("line ") else 0
+
+    @property
     def advice(self) -> str:
         return f"{self.cause} {self.fix}".strip()
 

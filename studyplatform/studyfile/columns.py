@@ -41,7 +41,7 @@ PARTICIPANTS = {
     "trials_answered": "The number of main trials answered.",
     "trials_planned": "The number of main trials in the participant's sequence.",
     "item_order": "The items in the order planned, separated by | and by ; between phases.",
-    "consent_digest": "The first 12 digits of the SHA-256 of the consent text agreed to.",
+    "consent_digest": "The start of the SHA-256 of the consent text that was agreed to.",
     "consented_at": "When consent was given (UTC).",
     "finished_at": "When the last answer was stored (UTC).",
     "duration_ms": "The sum of the participant's times on page, in milliseconds.",
@@ -51,6 +51,21 @@ ITEMS = {name: TRIALS[name] for name in ("item", "role", "note", "truth", "risk"
 }
 COMMENTS = {name: TRIALS[name] for name in ("participant", "arm", "phase", "note")} | {
     "comment": "The answer to the question after the note."
+}
+PAGES = {
+    "participant": TRIALS["participant"],
+    "position": TRIALS["position"],
+    "kind": "survey, instructions, note, initial (the first step of a two-step trial), feedback or comment.",
+    "name": "The survey or the note.",
+    **{name: TRIALS[name] for name in ("phase", "arm", "item")},
+    "decision": TRIALS["initial_decision"],
+    "confidence": TRIALS["initial_confidence"],
+    "time_ms": "Milliseconds from serving the page to receiving its answer.",
+    **{name: TRIALS[name] for name in ("away_ms", "answered_at")},
+}
+NUMERIC = {
+    *("confidence", "initial_confidence", "time_ms", "away_ms", "position", "version", "excluded", "slot", "replaced"),
+    *("restarted", "attention_failed", "trials_answered", "trials_planned", "duration_ms"),
 }
 FORM_FIELDS = {"form_key", "shown_at", "reveal", "consent"}
 RESERVED = frozenset({*TRIALS, *PARTICIPANTS, *COMMENTS, *FORM_FIELDS, "correct"})

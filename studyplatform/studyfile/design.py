@@ -2,11 +2,13 @@
 
 import hashlib
 import json
+from collections.abc import Collection
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Self
 
 from studyplatform.studyfile.schema import Spec
+from studyplatform.studyfile.schema.materials import Aid
 
 
 @dataclass(frozen=True)
@@ -33,10 +35,13 @@ class Design:
     def with_role(self, role: str) -> list[Item]:
         return [item for item in self.items if item.role == role]
 
-    def advice(self, arm: str, item: Item, hidden: frozenset[str] = frozenset()) -> str:
+    def aids_on(self, phase: str, arm: str) -> list[Aid]:
+        return self.spec.aids_of(arm) if self.spec.phase(phase).aided else []
+
+    def advice(self, arm: str, item: Item, hidden: Collection[str] = ()) -> str:
         """The decision that an arm's aids point to, or "" if none does or they disagree."""
-        aids = [aid for aid in self.spec.aids_of(arm) if aid.name not in hidden]
-        given = {aid.advice(item.cells[aid.column]) for aid in aids} - {""}
+        seen = [aid for aid in self.spec.aids_of(arm) if aid.name not in hidden]
+        given = {aid.advice(item.cells[aid.column]) for aid in seen} - {""}
         return given.pop() if len(given) == 1 else ""
 
     @cached_property

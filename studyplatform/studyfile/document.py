@@ -14,9 +14,7 @@ MAX_SIZE = 2**19
 MAX_DEPTH = 20
 MAX_VALUES = 20_000
 MAX_EXPANDED = 4 * MAX_SIZE
-SYNTAX_FIX = (
-    "Indent with spaces, and put quotation marks round text that holds a colon or starts with a symbol."
-)
+SYNTAX_FIX = "Indent with spaces, and put quotation marks round text that holds a colon or starts with a symbol."
 
 
 @dataclass
@@ -48,9 +46,7 @@ def read_document(text: str, name: str) -> Document:
         cause = f"This is not valid YAML: {error.problem or error.context}."
         raise InputError(Problem(name, f"line {mark.line + 1}", cause, SYNTAX_FIX)) from None
     except (YAMLError, ValueError, AssertionError) as error:
-        raise InputError(
-            Problem(name, "", f"This is not valid YAML: {str(error).splitlines()[0]}.")
-        ) from None
+        raise InputError(Problem(name, "", f"This is not valid YAML: {str(error).splitlines()[0]}.")) from None
     if not isinstance(root, MappingNode):
         fix = "It should hold keys such as `title: My study`; `studyplatform new` writes one."
         raise InputError(Problem(name, "line 1", "This is not a study file.", fix))
@@ -65,12 +61,13 @@ def _check_shape(text: str, name: str) -> None:
         depth += isinstance(event, CollectionStartEvent) - isinstance(event, CollectionEndEvent)
         if depth > MAX_DEPTH or count > 2 * MAX_VALUES:
             raise _too_much(name, event.start_mark.line + 1)
+        if getattr(event, "tag", None):
+            fix = "Put quotation marks round text that starts with an exclamation mark."
+            raise InputError(Problem(name, f"line {event.start_mark.line + 1}", "A study file has no YAML tags.", fix))
 
 
 def _too_much(name: str, line: int) -> InputError:
-    cause = (
-        f"A study file can nest {MAX_DEPTH} deep and hold {MAX_VALUES:,} values, counting those in aliases."
-    )
+    cause = f"A study file can nest {MAX_DEPTH} deep and hold {MAX_VALUES:,} values, counting those in aliases."
     return InputError(Problem(name, f"line {line}", cause, "This one goes past that."))
 
 
@@ -82,9 +79,7 @@ def _plain(node: Node, path: KeyPath, document: Document) -> Any:
     if isinstance(node, ScalarNode):
         document.characters += len(node.value)
         if any(each == "\0" or "\ud800" <= each <= "\udfff" for each in node.value):
-            document.problems.append(
-                document.problem(path, "An escape here is not a character.", "Remove it.")
-            )
+            document.problems.append(document.problem(path, "An escape here is not a character.", "Remove it."))
             return None
         return None if node.style is None and node.value in ("", "~", "null") else node.value
     if not isinstance(node, MappingNode):

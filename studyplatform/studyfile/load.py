@@ -51,9 +51,7 @@ def parse_design(files: StudyFiles) -> Design:
     design = Design(spec, [])
     if files.stimuli is None:
         fix = "Put it beside the study file, name it with --stimuli, or upload it in the console."
-        problems.append(
-            document.problem(("stimuli", "file"), f"There is no table {files.stimuli_name}.", fix)
-        )
+        problems.append(document.problem(("stimuli", "file"), f"There is no table {files.stimuli_name}.", fix))
     else:
         try:
             items, faults = read_items(spec, stimuli_table(spec, files.stimuli, files.stimuli_name))
@@ -79,7 +77,7 @@ def _spec(document: Document) -> tuple[Spec, list[Problem]]:
         first.setdefault(problem.path, problem)
     others = [document.problem(*fault) for fault in check_spec(spec) if fault[0] not in first]
     problems = [*document.problems, *first.values(), *others]
-    return spec, sorted(problems, key=lambda problem: int(problem.place.split()[1]))
+    return spec, sorted(problems, key=lambda problem: problem.line)
 
 
 def _refuse(problems: list[Problem]) -> None:

@@ -57,9 +57,7 @@ def _explain(error: ErrorDetails) -> tuple[str, str]:
     if kind == "extra_forbidden":
         section: Any = Spec
         for parent in parents:
-            section = (
-                inner_section(section.model_fields[parent].annotation) if isinstance(parent, str) else section
-            )
+            section = inner_section(section.model_fields[parent].annotation) if isinstance(parent, str) else section
         return f"{quote(name)} is not a key here.", suggest(str(name), section.model_fields)
     if (*parents, name) == ("format",):
         return (

@@ -1,5 +1,6 @@
 """Error spans as they are typed in a cell: `marked text = category | more text = category`."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from studyplatform.problems import quote
@@ -14,7 +15,7 @@ class Span(NamedTuple):
 def find_spans(cell: str, text: str) -> list[Span]:
     """Locate each span in the text. `words @2 = category` marks the second time that the words occur."""
     spans = sorted(_locate(entry, text) for entry in cell.split("|") if entry.strip())
-    if any(before.end > after.start for before, after in zip(spans, spans[1:], strict=False)):
+    if any(before.end > after.start for before, after in pairwise(spans)):
         raise ValueError("Two spans overlap.")
     return spans
 

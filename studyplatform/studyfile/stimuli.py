@@ -37,9 +37,7 @@ def read_items(spec: Spec, table: Table) -> tuple[list[Item], list[Problem]]:
             except ValueError as error:
                 problems.append(table.problem(index, header_of(spec, name), *error.args))
         identity = [cells.pop("item", str(index + 1)), cells.pop("role", "main")]
-        items.append(
-            Item(*identity, *(cells.pop(name, "") for name in ("note", "truth", "risk")), cells=cells)
-        )  # type: ignore[misc]
+        items.append(Item(*identity, *(cells.pop(name, "") for name in ("note", "truth", "risk")), cells=cells))  # type: ignore[misc]
     items = _share_note_text(spec, table, items, problems)
     return items, problems + _repeated_ids(spec, table, items)
 
@@ -63,9 +61,7 @@ def _readers(spec: Spec, table: Table) -> dict[str, Reader]:
     labels = spec.stimuli.truth
     truths = {fold(label): "yes" for label in labels.yes} | {fold(label): "no" for label in labels.no}
     decisions = {fold(spec.trial.decision.yes): "yes", fold(spec.trial.decision.no): "no"} | truths
-    risks = {
-        fold(label): level.name for level in spec.stimuli.risk_levels for label in (level.name, *level.also)
-    }
+    risks = {fold(label): level.name for level in spec.stimuli.risk_levels for label in (level.name, *level.also)}
     by_kind: dict[str, Reader] = {
         "text": _filled,
         "bands": partial(_score, table),
@@ -99,9 +95,7 @@ def _filled(cell: str) -> str:
 
 def _id(cell: str) -> str:
     if len(_filled(cell)) > 100 or set(cell) & set("|;\n"):
-        raise ValueError(
-            f"{quote(cell)} cannot be an id.", "Use up to 100 characters on one line, without | or ;."
-        )
+        raise ValueError(f"{quote(cell)} cannot be an id.", "Use up to 100 characters on one line, without | or ;.")
     return cell
 
 
@@ -121,9 +115,7 @@ def _yes_no(labels: Mapping[str, str], cell: str, hint: str = "") -> str:
 
 def _label(labels: Mapping[str, str], what: str, cell: str) -> str:
     if fold(cell) not in labels:
-        raise ValueError(
-            f"{quote(cell)} is not {what}.", suggest(cell, filter(None, dict.fromkeys(labels.values())))
-        )
+        raise ValueError(f"{quote(cell)} is not {what}.", suggest(cell, filter(None, dict.fromkeys(labels.values()))))
     return labels[fold(cell)]
 
 
@@ -137,9 +129,7 @@ def _share_note_text(spec: Spec, table: Table, items: list[Item], problems: list
         if text and not named:
             items[index] = item = replace(item, note=numbers.setdefault(text, str(len(numbers) + 1)))
         if text and (not item.note or texts.setdefault(item.note, text).split() != text.split()):
-            cause = (
-                f"Note {quote(item.note)} has another text above." if item.note else "The row names no note."
-            )
+            cause = f"Note {quote(item.note)} has another text above." if item.note else "The row names no note."
             fix = "Give each note one id and one text."
             problems.append(table.problem(index, header_of(spec, "note_text"), cause, fix))
     return [
@@ -154,7 +144,5 @@ def _repeated_ids(spec: Spec, table: Table, items: list[Item]) -> list[Problem]:
     for index, item in enumerate(items):
         if item.id and first.setdefault(fold(item.id), index) != index:
             cause = f"{quote(item.id)} is also the id of row {table.row_numbers[first[fold(item.id)]]}."
-            problems.append(
-                table.problem(index, header_of(spec, "item"), cause, "Give each item its own id.")
-            )
+            problems.append(table.problem(index, header_of(spec, "item"), cause, "Give each item its own id."))
     return problems

@@ -123,9 +123,7 @@ def _csv_rows(text: bytes, separator: str, name: str) -> Rows:
             yield row
     except csv.Error as error:
         fix = 'Close its quotation marks, and double any inside a cell ("").'
-        raise InputError(
-            Problem(name, f"line {done + 1}", f"The row cannot be read ({error}).", fix)
-        ) from None
+        raise InputError(Problem(name, f"line {done + 1}", f"The row cannot be read ({error}).", fix)) from None
 
 
 def _sheets(data: bytes, name: str, sheet: str, limits: Limits) -> dict[str, Rows]:
@@ -139,9 +137,7 @@ def _sheets(data: bytes, name: str, sheet: str, limits: Limits) -> dict[str, Row
         except Exception as error:
             raise damaged from error
 
-    damaged = InputError(
-        Problem(name, "", "This is not a readable xlsx workbook.", "Save it as xlsx or CSV.")
-    )
+    damaged = InputError(Problem(name, "", "This is not a readable xlsx workbook.", "Save it as xlsx or CSV."))
     try:
         unpacked = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist())
         check_size(unpacked, name, limits.unpacked, "unpacks to")
