@@ -1,0 +1,27 @@
+"""Who may reach a study, for the console and the API alike."""
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import Http404
+
+from surveys.models import Study, User
+from surveys.models.studies import ROLES
+
+
+def studies_of(user: User) -> QuerySet[Study]:
+    return Study.objects.all() if user.is_admin else Study.objects.filter(memberships__user=user)
+
+
+def study_for(user: User, slug: str, needed: str) -> tuple[Study, str]:
+    """The study and the user's role in it. To outsiders, it does not exist."""
+    study = Study.objects.select_related("current").filter(slug=slug).first()
+    role = study and study.role_of(user)
+    if not study or not role:
+        raise Http404
+    if not suffices(role, needed):
+        raise PermissionDenied(f"This needs the role {needed}.")
+    return study, role
+
+
+def suffices(role: str, needed: str) -> bool:
+    return ROLES.index(role) >= ROLES.index(needed)

@@ -1,0 +1,1 @@
+"""Every write: a keyword-only, transactional function that records its own audit event."""

@@ -1,0 +1,22 @@
+from studyplatform.problems import InputError
+from surveys.models import AuditEvent, Study, User
+
+MAX_REASON = 2000
+
+
+def record(study: Study | None, actor: User | None, action: str, detail: str = "") -> None:
+    AuditEvent.objects.create(study=study, actor=actor, action=action, detail=detail)
+
+
+def lock(study: Study) -> None:
+    """Hold the study's row until the transaction ends, and read it afresh. Enrolment is not held up."""
+    study.refresh_from_db(from_queryset=Study.objects.select_for_update(no_key=True))
+
+
+def stated(reason: str, what: str) -> str:
+    """A reason that must be given."""
+    if not (reason := reason.replace("\0", "").strip()):
+        raise InputError(f"Give a reason for {what}.")
+    if len(reason) > MAX_REASON:
+        raise InputError(f"Keep the reason within {MAX_REASON:,} characters.")
+    return reason

@@ -1,0 +1,57 @@
+"""Names, addresses and recruitment ids, which are kept apart from answers."""
+
+from collections.abc import Mapping, Sequence
+
+from django.db import transaction
+
+from studyplatform.problems import InputError
+from surveys.actions.audit import lock, record
+from surveys.models import Contact, Participant, Study, User
+from surveys.tokens import hashed, new_token
+
+MAX_INVITATIONS = 20_000
+
+
+def keep_details(*, participant: Participant, details: Mapping[str, object]) -> None:
+    contact, _ = Contact.objects.get_or_create(study_id=participant.study_id, token_hash=participant.token_hash)
+    contact.details |= details
+    contact.save()
+
+
+@transaction.atomic
+def invite(*, study: Study, actor: User, people: Sequence[Mapping[str, str]]) -> list[str]:
+    """A token for each person. They are not stored, so this is the only time that they can be read."""
+    if not 0 < len(people) <= MAX_INVITATIONS:
+        raise InputError(f"Invite from 1 to {MAX_INVITATIONS:,} people at a time.")
+    tokens = [new_token() for _ in people]
+    contacts = (Contact(study=study, token_hash=hashed(t), details=p) for t, p in zip(tokens, people, strict=True))
+    Contact.objects.bulk_create(contacts, batch_size=500)
+    record(study, actor, "invitations made", f"{len(tokens):,}")
+    return tokens
+
+
+@transaction.atomic
+def export_contacts(*, study: Study, actor: User) -> tuple[list[str], list[list[object]]]:
+    """Who to pay: details and completion. Rows are sorted and have no code or time, so they match no answers."""
+    statuses = dict(study.participants.values_list("token_hash", "status"))
+    pilots = set(study.participants.exclude(cohort="live").values_list("token_hash", flat=True))
+    contacts = [contact for contact in study.contacts.all() if contact.token_hash not in pilots]
+    columns = sorted({name for contact in contacts for name in contact.details})
+    rows = [
+        [*(contact.details.get(name, "") for name in columns), statuses.get(contact.token_hash, "not_started")]
+        for contact in contacts
+    ]
+    record(study, actor, "contacts exported", f"{len(rows):,}")
+    return [*columns, "completion"], sorted(rows, key=str)
+
+
+@transaction.atomic
+def purge_contacts(*, study: Study, actor: User) -> int:
+    """Once the study is closed, this also ends the way from a recruitment id to its participant."""
+    lock(study)
+    count, _ = study.contacts.all().delete()
+    if study.status == "closed":
+        study.salt = new_token()
+        study.save(update_fields=["salt"])
+    record(study, actor, "contacts purged", f"{count:,}")
+    return count

@@ -1,0 +1,70 @@
+"""Create, edit and delete a study's working copy."""
+
+import re
+from dataclasses import replace
+from pathlib import PurePath
+
+from django.db import IntegrityError, transaction
+
+from studyplatform.problems import InputError, quote
+from studyplatform.studyfile import StudyFiles
+from studyplatform.studyfile.document import MAX_SIZE, read_document
+from studyplatform.studyfile.schema.study import SLUG
+from studyplatform.studyfile.shape import fit
+from studyplatform.tables import UPLOAD
+from studyplatform.tables.reader import check_size
+from surveys.actions.accounts import set_role
+from surveys.actions.audit import lock, record
+from surveys.models import Draft, Sequence, Study, User
+from surveys.models.studies import COHORTS
+
+
+@transaction.atomic
+def create_study(*, actor: User | None, owner: User | None, files: StudyFiles) -> Study:
+    spec = fit(read_document(files.text, files.name))[0]
+    if not spec.slug or not re.fullmatch(SLUG, spec.slug):
+        raise InputError("The study needs a slug: up to 50 lower-case letters, digits and hyphens.")
+    try:
+        with transaction.atomic():
+            study = Study.objects.create(slug=spec.slug, title=spec.title or spec.slug)
+    except IntegrityError:
+        raise InputError(f"The slug {quote(spec.slug)} is taken. Choose another.") from None
+    Draft.objects.create(study=study, **stored(files))
+    Sequence.objects.bulk_create(Sequence(study=study, cohort=cohort) for cohort in COHORTS)
+    record(study, actor, "study created", study.slug)
+    if owner:
+        set_role(study=study, actor=actor, user=owner, role="owner")
+    return study
+
+
+@transaction.atomic
+def save_draft(*, study: Study, actor: User | None, files: StudyFiles, revision: int | None = None) -> None:
+    """Keep the files, faulty or not. Given the `revision` that was edited, refuse to overwrite a later one."""
+    lock(study)
+    draft = Draft.objects.get(study=study)
+    if revision not in (None, draft.revision):
+        raise InputError("The study was changed elsewhere since this page was opened, so this was not saved.")
+    if replace(files, name=draft.files.name) != draft.files:
+        Draft.objects.filter(study=study).update(revision=draft.revision + 1, **stored(files))
+        record(study, actor, "draft edited")
+    study.draft = Draft.objects.get(study=study)
+
+
+@transaction.atomic
+def delete_study(*, study: Study, actor: User) -> None:
+    lock(study)
+    if study.opened_at:
+        raise InputError("A study that has been opened cannot be deleted. Close it instead.")
+    record(None, actor, "study deleted", study.slug)
+    study.sequences.all().delete()
+    study.participants.all().delete()
+    study.delete()
+
+
+def stored(files: StudyFiles) -> dict[str, object]:
+    """The fields that hold these files. A path on the author's machine is not kept."""
+    if len(files.text) > MAX_SIZE or "\0" in files.text:
+        raise InputError(f"A study file is text of at most {MAX_SIZE:,} characters.")
+    name = PurePath(files.stimuli_name).name
+    check_size(len(files.stimuli or b""), name, UPLOAD.size)
+    return {"text": files.text, "stimuli": files.stimuli, "stimuli_name": name}

@@ -1,0 +1,94 @@
+"""Freeze versions and move a study between statuses."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from studyplatform.problems import InputError, Problem, quote
+from studyplatform.studyfile import Design, StudyFiles, parse_design
+from studyplatform.studyfile.editing import lookup
+from surveys.actions.audit import lock, record, stated
+from surveys.actions.drafting import create_study, save_draft, stored
+from surveys.models import Frozen, Study, User, Version
+
+NEXT_STATUSES = {
+    "draft": ["pilot", "open"],
+    "pilot": ["open"],
+    "open": ["paused", "closed"],
+    "paused": ["open", "closed"],
+    "closed": ["open"],
+}
+FIXED_ONCE_OPEN = {
+    ("analysis", "primary"): "The primary outcome and contrasts were frozen when the study opened.",
+    ("trial", "confidence", "points"): "Confidence on two scales could not be analysed together.",
+    ("order", "counterbalance"): "Arms within and between participants could not be analysed together.",
+}
+
+
+@transaction.atomic
+def launch(*, files: StudyFiles, status: str, owner: User | None, reason: str = "") -> Study:
+    """Create or amend a study from its files. Launching the same files again changes nothing."""
+    design = parse_design(files)
+    if study := Study.objects.filter(slug=design.spec.slug).first():
+        written = study.draft.files.text, study.draft.files.stimuli
+        if study.current and written == (study.current.frozen.text, study.current.frozen.files.stimuli):
+            save_draft(study=study, actor=None, files=files)
+        elif written != (files.text, files.stimuli):
+            raise InputError(f"{study.slug} has edits in the console that this would overwrite. Publish them first.")
+    else:
+        study = create_study(actor=None, owner=owner, files=files)
+    publish(study=study, actor=None, reason=reason)
+    set_status(study=study, actor=None, status=status)
+    return study
+
+
+@transaction.atomic
+def publish(*, study: Study, actor: User | None, reason: str = "") -> Version:
+    """Freeze the draft as the version for new participants. Those under way keep theirs."""
+    lock(study)
+    files = study.draft.files
+    design = checked_draft(study)
+    if study.current and study.current.digest == design.digest:
+        Frozen.objects.filter(version=study.current).update(**stored(files))  # only comments or layout differ
+        return study.current
+    if study.opened_at or reason:
+        reason = stated(reason, "amending a study that has been opened (--reason on the command line)")
+    number = study.current.number + 1 if study.current else 1
+    study.current = Version.objects.create(study=study, number=number, digest=design.digest, reason=reason)
+    Frozen.objects.create(version=study.current, canonical=design.canonical, **stored(files))
+    study.title = design.spec.title
+    study.save(update_fields=["current", "title"])
+    record(study, actor, "amended" if study.opened_at else "version frozen", f"Version {number}. {reason}".strip())
+    return study.current
+
+
+def checked_draft(study: Study) -> Design:
+    """The draft's design, if it is fit to be this study's next version."""
+    design = parse_design(study.draft.files)
+    faults = {}
+    if design.spec.slug != study.slug:
+        faults[("slug",)] = "Links already use the study's slug.", f"Set it back to {quote(study.slug)}."
+    if study.opened_at:
+        old, new = study.version.design.spec.model_dump(), design.spec.model_dump()
+        for path, cause in FIXED_ONCE_OPEN.items():
+            if lookup(old, path) != lookup(new, path):
+                faults[path] = cause, "Set it back, or start a new study."  # type: ignore[index]
+    if faults:
+        raise InputError(*(Problem("study.yaml", ".".join(path), *words, path) for path, words in faults.items()))
+    return design
+
+
+@transaction.atomic
+def set_status(*, study: Study, actor: User | None, status: str) -> None:
+    """Piloting and first opening freeze the draft; after that, only `publish` does."""
+    lock(study)
+    if status == study.status:
+        return
+    if status not in NEXT_STATUSES[study.status]:
+        allowed = " or ".join(NEXT_STATUSES[study.status])
+        raise InputError(f"A study whose status is {study.status} can go to {allowed}, not to {quote(status)}.")
+    if not study.opened_at:
+        publish(study=study, actor=actor)
+    study.status = status
+    study.opened_at = study.opened_at or (timezone.now() if status == "open" else None)
+    study.save(update_fields=["status", "opened_at"])
+    record(study, actor, "status changed", f"{status}, version {study.version.number}")

@@ -1,0 +1,63 @@
+"""A study's data as files: one snapshot, with nothing that identifies anyone."""
+
+import hashlib
+import tempfile
+import zipfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from surveys.database import snapshot
+from surveys.exports.formats import WRITERS
+from surveys.exports.provenance import write_provenance
+from surveys.exports.scope import Scope
+from surveys.exports.sheets import sheets_of
+from surveys.models import Study
+
+FORMATS = [*WRITERS, "archive"]
+Progress = Callable[[float, str], None]
+
+
+def write_export(
+    study: Study,
+    cohorts: Sequence[str],
+    folder: Path,
+    *,
+    format: str = "csv",
+    wide: bool = False,
+    progress: Progress | None = None,
+) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    if format == "archive":
+        return _archive(study, cohorts, folder / f"{study.slug}-archive.zip", wide, progress)
+    with snapshot():
+        scope = Scope(Study.objects.get(pk=study.pk), cohorts)
+        WRITERS[format](sheets_of(scope, wide), folder)
+        write_provenance(scope, folder)
+
+
+def _archive(study: Study, cohorts: Sequence[str], path: Path, wide: bool, progress: Progress | None) -> None:
+    import analysis
+
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        write_export(study, cohorts, folder, wide=wide)
+        analysis.analyse(analysis.read_export(folder), progress=progress).save(folder / "results")
+        sums = [f"{_checksum(file)}  {file.relative_to(folder).as_posix()}\n" for file in files_in(folder)]
+        (folder / "SHA256SUMS").write_text("".join(sums), encoding="utf-8")
+        zip_folder(folder, path)
+
+
+def _checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def files_in(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("*") if path.is_file())
+
+
+def zip_folder(folder: Path, path: Path) -> None:
+    files = files_in(folder)
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
+        for file in files:
+            archive.write(file, file.relative_to(folder))

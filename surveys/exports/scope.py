@@ -1,0 +1,71 @@
+"""The participants, versions and questions that one export covers."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
+
+from studyplatform.studyfile.schema.questions import Question
+from surveys.models import Answer, Participant, Study, Version
+from surveys.queries.gold import Gold
+
+Row = list[Any]
+
+
+class Column(NamedTuple):
+    name: str
+    description: str
+    numeric: bool = False
+    values: str = ""
+
+
+class Scope:
+    def __init__(self, study: Study, cohorts: Sequence[str]) -> None:
+        self.study, self.cohorts = study, sorted(set(cohorts))
+
+    @property
+    def participants(self) -> QuerySet[Participant]:
+        return self.study.participants.filter(cohort__in=self.cohorts).order_by("pk")
+
+    def answers(self, *kinds: str) -> QuerySet[Answer]:
+        answers = Answer.objects.filter(participant__study=self.study, participant__cohort__in=self.cohorts)
+        return (answers.filter(kind__in=kinds) if kinds else answers).order_by("participant", "position")
+
+    @cached_property
+    def gold(self) -> Gold:
+        return Gold(self.study)
+
+    @cached_property
+    def versions(self) -> dict[int, Version]:
+        """Those that someone in the export took, and the current one."""
+        taken = {self.study.version.pk, *self.participants.order_by().values_list("version", flat=True).distinct()}
+        return {each.pk: each for each in self.study.versions.filter(pk__in=taken).order_by("number")}
+
+    def question_columns(self, *sections: str) -> list[Column]:
+        """Every version's questions. A column is numeric only if it is in all of them."""
+        columns: dict[str, Column] = {}
+        for version in self.versions.values():
+            for path, questions in version.design.spec.question_groups():
+                for column in (c for each in questions for c in _columns(each) if path[0] in sections):
+                    numeric = column.numeric and columns.get(column.name, column).numeric
+                    columns[column.name] = column._replace(numeric=numeric)
+        return list(columns.values())
+
+
+def _columns(question: Question) -> list[Column]:
+    texts = [f"{question.text} {row.text}" for row in question.rows] or [question.text]
+    values = (
+        f"1 = {question.low}; {question.points} = {question.high}" if question.low else " | ".join(question.options)
+    )
+    numeric = question.kind in ("likert", "matrix", "number")
+    return [Column(name, text, numeric, values) for name, text in zip(question.fields, texts, strict=True)]
+
+
+def cell(value: object) -> object:
+    return "|".join(value) if isinstance(value, list) else value
+
+
+def stamp(moment: datetime) -> str:
+    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")

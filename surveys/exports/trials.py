@@ -1,0 +1,50 @@
+"""Rows of trials, for exports and the API."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from django.db.models import QuerySet
+
+from surveys.exports.scope import Row, Scope, cell, stamp
+from surveys.models import Answer
+
+STORED = (
+    *("participant", "arm", "phase", "item", "decision", "confidence", "initial_decision", "initial_confidence"),
+    *("time_ms", "away_ms", "answered_at", "position", "revealed", "values"),
+)
+
+
+def trial_rows(scope: Scope, answers: QuerySet[Answer], roles: tuple[str, ...]) -> Iterator[Row]:
+    """In the order of `columns.TRIALS`, and then the study's own questions. It streams."""
+    extras = [column.name for column in scope.question_columns("phases")]
+    unasked = [None] * len(extras)
+    taking_part = scope.participants.filter(pk__in=answers.order_by().values("participant"))
+    people = {
+        pk: (code, version, [scope.versions[version].number, cohort, status, int(bool(reason))])
+        for pk, code, version, cohort, status, reason in taking_part.values_list(
+            "pk", "code", "version", "cohort", "status", "exclusion_reason"
+        )
+    }
+
+    @cache
+    def shown(version: int, phase: str, arm: str, item_id: str, revealed: str) -> tuple[Any, str, str]:
+        design = scope.versions[version].design
+        aids = design.aids_on(phase, arm)
+        hidden = [aid.name for aid in aids if aid.on_request and aid.name not in revealed.split("|")]
+        advice = design.advice(arm, design.by_id[item_id], hidden) if aids else ""
+        return scope.gold.item(version, item_id), advice, "|".join(aid.name for aid in aids)
+
+    for stored in answers.values_list(*STORED).iterator(chunk_size=5000):
+        person, arm, phase, item_id, decision, confidence, initial, initial_confidence = stored[:8]
+        time_ms, away_ms, answered_at, position, revealed, values = stored[8:]
+        code, version, about = people[person]
+        item, advice, aids = shown(version, phase, arm, item_id, revealed)
+        if item.role in roles:
+            yield [
+                *(code, arm, phase, item.id, decision, confidence, item.truth, advice, initial, item.risk),
+                *(initial_confidence, time_ms, away_ms, stamp(answered_at), position, item.note, aids, revealed),
+                item.role,
+                *about,
+                *([cell(values.get(name)) for name in extras] if values else unasked),
+            ]

@@ -1,0 +1,28 @@
+"""Checks on every request."""
+
+from collections.abc import Callable
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+
+Handler = Callable[[HttpRequest], HttpResponse]
+
+
+def refuse_oversized(respond: Handler) -> Handler:
+    """Refuse by the declared length, before any of the body is parsed."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        length = str(request.META.get("CONTENT_LENGTH", ""))
+        if not length.isdecimal() or int(length) <= settings.MAX_REQUEST_SIZE:
+            return respond(request)
+        text = f"This upload is {int(length) / 2**20:,.0f} MB. A table can be at most 10 MB. Nothing was changed."
+        if request.path.startswith("/api/"):
+            return JsonResponse({"detail": text}, status=413)
+        return HttpResponse(render_to_string("error.html", {"heading": "Too large", "text": text}), status=413)
+
+    return middleware
+
+
+def no_address(request: HttpRequest) -> None:
+    """Stands in for django-axes' look-up of the client's address, so that none is stored."""

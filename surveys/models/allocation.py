@@ -1,0 +1,39 @@
+from django.db import models
+
+from surveys.models.participants import Participant
+from surveys.models.studies import Study, Version
+from surveys.tokens import new_token
+
+
+class Sequence(models.Model):
+    """One cohort's allocation so far. Updating `taken` locks the row, which puts enrolments in single file."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="sequences")
+    cohort = models.CharField(max_length=10)
+    seed = models.TextField(default=new_token)
+    taken = models.IntegerField(default=0)
+    state = models.JSONField(default=dict)
+
+    PRIVACY = {"study": "id study cohort taken", "secret": "seed state"}
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "cohort"], name="one_sequence_a_cohort")]
+
+
+class Allocation(models.Model):
+    """One draw. It outlives erasure, without its participant, because an audit replays every draw."""
+
+    sequence = models.ForeignKey(Sequence, models.CASCADE, related_name="allocations", db_index=False)
+    slot = models.IntegerField()
+    version = models.ForeignKey(Version, models.PROTECT, related_name="+")
+    participant = models.OneToOneField(Participant, models.SET_NULL, null=True, related_name="allocation")
+    levels = models.JSONField(default=list)
+    arm = models.TextField()
+    rank = models.IntegerField()
+    # The slot before whose draw this place was offered again.
+    vacated_before = models.IntegerField(null=True)
+
+    PRIVACY = {"flow": "id sequence slot version participant levels arm rank vacated_before"}
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["sequence", "slot"], name="one_person_a_slot")]

@@ -1,0 +1,42 @@
+from django.db import models
+from django.utils import timezone
+
+from surveys.models.studies import Study, choices
+
+JOB_KINDS = ["report", "power", "export"]
+
+
+class Job(models.Model):
+    study = models.ForeignKey(Study, models.CASCADE, related_name="jobs")
+    kind = models.CharField(max_length=10, choices=choices(JOB_KINDS))
+    cohorts = models.JSONField(default=list)
+    options = models.JSONField(default=dict)
+    status = models.CharField(
+        max_length=10, default="queued", db_index=True, choices=choices(["queued", "running", "done", "failed"])
+    )
+    progress = models.FloatField(default=0)
+    message = models.TextField(blank=True)
+    attempts = models.IntegerField(default=0)
+    # The state of the data when the job began; see queries.results.data_state.
+    data_state = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    beat_at = models.DateTimeField(default=timezone.now)
+
+    PRIVACY = {"study": "id study kind cohorts options status progress message attempts data_state created_at beat_at"}
+
+    @property
+    def pending(self) -> bool:
+        return self.status in ("queued", "running")
+
+
+class JobFile(models.Model):
+    """A result. It is in the database so that every server sees it, and backups and erasure cover it."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="files", db_index=False)
+    name = models.CharField(max_length=200)
+    content = models.BinaryField()
+
+    PRIVACY = {"answer": "id job name content"}
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["job", "name"], name="one_file_a_name")]

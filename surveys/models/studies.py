@@ -1,0 +1,127 @@
+from functools import lru_cache
+
+from django.db import models
+from django.utils import timezone
+
+from studyplatform.problems import InputError
+from studyplatform.studyfile import Design, StudyFiles
+from surveys.models.accounts import User
+from surveys.tokens import new_token
+
+COHORTS = ["live", "pilot", "simulated"]
+ROLES = ["analyst", "editor", "owner"]
+
+
+def choices(names: list[str]) -> list[tuple[str, str]]:
+    return [(name, name.replace("_", " ").capitalize()) for name in names]
+
+
+class Study(models.Model):
+    slug = models.SlugField(unique=True)
+    title = models.CharField(max_length=200)
+    status = models.CharField(
+        max_length=10, default="draft", choices=choices(["draft", "pilot", "open", "paused", "closed"])
+    )
+    current = models.ForeignKey("Version", models.SET_NULL, null=True, related_name="+")
+    opened_at = models.DateTimeField(null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    salt = models.CharField(max_length=64, default=new_token)
+    # Counts of exclusions and corrections, and of erasures: results made under other counts are stale.
+    edits = models.IntegerField(default=0)
+    erasures = models.IntegerField(default=0)
+
+    PRIVACY = {"study": "id slug title status current opened_at created_at edits erasures", "secret": "salt"}
+
+    @property
+    def version(self) -> "Version":
+        if self.current is None:
+            raise InputError("This study is still a draft. Pilot or open it first.")
+        return self.current
+
+    def default_cohort(self) -> str:
+        present = (cohort for cohort in COHORTS if self.participants.filter(cohort=cohort).exclude(arm="").exists())
+        return next(present, "live")
+
+    def role_of(self, user: User) -> str | None:
+        """Admins can read and export any study, as analysts do."""
+        role = self.memberships.filter(user=user).values_list("role", flat=True).first()
+        return role or ("analyst" if user.is_admin else None)
+
+
+class Membership(models.Model):
+    study = models.ForeignKey(Study, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=10, choices=choices(ROLES))
+
+    PRIVACY = {"staff": "id study user role"}
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "user"], name="one_role")]
+
+
+class Written(models.Model):
+    """A study's two files as their author wrote them."""
+
+    text = models.TextField()
+    stimuli = models.BinaryField(null=True)
+    stimuli_name = models.TextField()
+
+    class Meta:
+        abstract = True
+
+    @property
+    def files(self) -> StudyFiles:
+        return StudyFiles(self.text, None if self.stimuli is None else bytes(self.stimuli), self.stimuli_name)
+
+
+class Draft(Written):
+    """The working copy. It may be faulty; participants only ever see versions."""
+
+    study = models.OneToOneField(Study, models.CASCADE, related_name="draft")
+    revision = models.IntegerField(default=0)
+
+    PRIVACY = {"study": "id study revision text stimuli stimuli_name"}
+
+
+class Version(models.Model):
+    study = models.ForeignKey(Study, models.CASCADE, related_name="versions")
+    number = models.IntegerField()
+    digest = models.CharField(max_length=64, db_index=True)
+    reason = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    PRIVACY = {"study": "id study number digest reason created_at"}
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "number"], name="one_version_a_number")]
+
+    @property
+    def design(self) -> Design:
+        return design_of(self.digest)
+
+
+class Frozen(Written):
+    """A version's content, apart from it so that listing versions reads no large values."""
+
+    version = models.OneToOneField(Version, models.CASCADE, related_name="frozen")
+    canonical = models.TextField()
+
+    PRIVACY = {"study": "id version canonical text stimuli stimuli_name"}
+
+
+@lru_cache(maxsize=64)
+def design_of(digest: str) -> Design:
+    return Design.from_canonical(Frozen.objects.filter(version__digest=digest).values_list("canonical", flat=True)[0])
+
+
+class GoldCorrection(models.Model):
+    version = models.ForeignKey(Version, models.CASCADE, related_name="corrections")  # the one in force then
+    item_version = models.ForeignKey(Version, models.CASCADE, related_name="+")  # one that has the item
+    item = models.TextField()
+    field = models.CharField(max_length=10, choices=choices(["truth", "risk"]))
+    old = models.TextField(blank=True)
+    new = models.TextField(blank=True)
+    reason = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    PRIVACY = {"study": "id version item_version item field old new reason created_at"}

@@ -1,0 +1,1 @@
+"""Reads that more than one face needs."""

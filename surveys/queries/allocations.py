@@ -1,0 +1,68 @@
+"""Places held and given up, and the audit of a study's randomisation."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from studyplatform.procedure.allocation import Allocator, Place
+from studyplatform.studyfile.schema.procedure import Allocation as Rules
+from surveys.database import snapshot
+from surveys.models import Allocation, Sequence, Study
+
+
+def abandoned(allocations: QuerySet[Allocation], rules: Rules) -> QuerySet[Allocation]:
+    """Places that are due to be offered again, because their holders withdrew or have been idle too long."""
+    if rules.replace_after_minutes is None:
+        return allocations.none()
+    cutoff = timezone.now() - timedelta(minutes=rules.replace_after_minutes)
+    idle = Q(participant__status="active", participant__stepped_at__lt=cutoff)
+    return allocations.filter(Q(participant=None) | idle, vacated_before=None)
+
+
+def is_full(study: Study, cohort: str) -> bool:
+    rules = study.version.design.spec.allocation
+    if cohort != "live" or rules.target is None:
+        return False
+    held = Allocation.objects.filter(sequence__study=study, sequence__cohort=cohort, vacated_before=None)
+    held = held.exclude(participant=None)
+    return held.count() - abandoned(held, rules).count() >= rules.target
+
+
+@dataclass(frozen=True)
+class Finding:
+    cohort: str
+    draws: int
+    wrong_slots: list[int]
+
+    def __str__(self) -> str:
+        if self.wrong_slots:
+            return f"{self.cohort}: slots {', '.join(map(str, self.wrong_slots[:20]))} do not follow from the seed."
+        return f"{self.cohort}: all {self.draws:,} allocations follow from the stored seed."
+
+
+def audit(study: Study) -> list[Finding]:
+    with snapshot():
+        return [_replay(sequence) for sequence in study.sequences.filter(taken__gt=0).order_by("cohort")]
+
+
+def _replay(sequence: Sequence) -> Finding:
+    state: dict[str, Any] = {}
+    versions = sequence.study.versions.all()
+    allocators = {each.pk: Allocator(each.design.spec, sequence.seed, state) for each in versions}
+    draws = {draw.slot: draw for draw in sequence.allocations.order_by("slot")}
+    arms = dict(sequence.allocations.values_list("slot", "participant__arm"))
+    vacated = defaultdict(list)
+    for draw in draws.values():
+        vacated[draw.vacated_before].append(draw)
+    wrong = set(draws) ^ set(range(1, sequence.taken + 1))
+    for slot, draw in draws.items():
+        for left in vacated[slot]:
+            allocators[left.version_id].vacate(Place(left.arm, left.rank), left.levels)
+        place = allocators[draw.version_id].draw(draw.levels)
+        if place != (draw.arm, draw.rank) or arms[slot] not in (None, place.arm):
+            wrong.add(slot)
+    return Finding(sequence.cohort, len(draws), sorted(wrong))

@@ -1,0 +1,21 @@
+"""Secrets that people hold. Only their hashes are stored."""
+
+import hashlib
+import hmac
+import re
+import secrets
+
+SHAPE = re.compile(r"[A-Za-z0-9_-]{32}")
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def derived_token(salt: str, *identity: object) -> str:
+    """The same token whenever the same person comes back, so that one recruitment id is one participant."""
+    return hmac.new(salt.encode(), repr(identity).encode(), "sha256").hexdigest()[:32]
+
+
+def hashed(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()

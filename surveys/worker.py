@@ -1,0 +1,40 @@
+"""The background worker that `serve` starts: `python -m surveys.worker`."""
+
+import logging
+import os
+import signal
+import sys
+import threading
+import time
+
+import django
+from django.db import Error, connection
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server ends it
+    if hasattr(os, "nice"):
+        os.nice(10)  # participants come first
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "studyplatform.settings")
+    django.setup()
+    from surveys.tasks import run_next_job
+
+    threading.Thread(target=_exit_with_server, daemon=True).start()
+    while True:
+        try:
+            if not run_next_job():
+                time.sleep(0.25)
+        except Error as error:
+            logging.getLogger(__name__).error("The worker cannot use the database: %s", error)
+            connection.close()
+            time.sleep(3)
+
+
+def _exit_with_server() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main()
