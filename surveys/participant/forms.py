@@ -1,0 +1,15 @@
+"""Put a participant's replies and their errors back beside the questions."""
+
+from collections.abc import Mapping
+
+from surveys.presenting import Shown
+from surveys.replies import Replies
+
+
+def fill(questions: list[Shown], replies: Replies, errors: Mapping[str, str]) -> list[Shown]:
+    """Give each question or matrix row its `given` and `error`, and return those that have an error."""
+    fields = [field for question in questions for field in question["rows"] or [question]]
+    for field in fields:
+        field["given"] = list(replies.get(field["name"], []))
+        field["error"] = errors.get(field["name"], "")
+    return [field for field in fields if field["error"]]

@@ -1,0 +1,117 @@
+"""The one address at which a participant sees and answers their current page."""
+
+import json
+import time
+from collections.abc import Mapping
+from functools import lru_cache
+
+from django.http import HttpResponse
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
+
+from studyplatform.procedure.pages import Page, asked, questions_of
+from studyplatform.studyfile import Design
+from surveys.actions.answering import answer, reveal
+from surveys.models import Participant
+from surveys.participant.forms import fill
+from surveys.participant.visit import Visit, participant_view
+from surveys.presenting import present, present_closing, requested_aid
+from surveys.queries.admission import recruitment_ids
+from surveys.queries.visitors import waiting_page, way_back
+from surveys.replies import Incomplete, Replies
+
+
+@participant_view
+def page(visit: Visit) -> HttpResponse:
+    participant = visit.participant
+    if not participant:
+        return visit.redirect()
+    visit.spec  # noqa: B018 (switches to the study's language)
+    waiting_page(participant)
+    return _submit(visit, participant) if visit.request.method == "POST" else _show(visit, participant)
+
+
+def _submit(visit: Visit, participant: Participant) -> HttpResponse:
+    form = visit.request.POST
+    replies = dict(form.lists())
+    position, shown_at = _whole(form.get("position")), _whole(form.get("shown_at"))
+    if position is None:
+        return visit.redirect("page/")
+    if "reveal" in form and position == participant.position:
+        reveal(participant=participant, position=position, aid=requested_aid(visit.spec, str(form["reveal"])))
+        return _show(visit, participant, replies, shown_at=shown_at)
+    # The page cannot have been shown before the previous answer, or in the future.
+    since = round(participant.stepped_at.timestamp() * 1000)
+    time_ms = max(_now() - max(shown_at or 0, since), 0)
+    try:
+        stored = answer(
+            participant=participant,
+            position=position,
+            replies=replies,
+            time_ms=time_ms,
+            away_ms=_whole(form.get("away_ms")),
+        )
+    except Incomplete as incomplete:
+        return _show(visit, participant, replies, incomplete.errors, shown_at)
+    return visit.redirect("page/?kept" if not stored and _differs(participant, position, replies) else "page/")
+
+
+def _differs(participant: Participant, position: int, replies: Replies) -> bool:
+    """Whether a repeat tried to change an answer, unlike a double click. Then the participant is told."""
+    first = participant.answers.filter(position=position).first() if position < 2**31 else None
+    if not first:
+        return False
+    kept = {"decision": first.decision, "confidence": first.confidence, **(first.values or {})}
+    picked = {name: value for name, value in kept.items() if value and not isinstance(value, list | float)}
+    return any(str(value).split() != "".join(replies.get(name, [])).split() for name, value in picked.items())
+
+
+def _show(
+    visit: Visit,
+    participant: Participant,
+    replies: Replies | None = None,
+    errors: Mapping[str, str] | None = None,
+    shown_at: int | None = None,
+) -> HttpResponse:
+    current = participant.page
+    if current is None:
+        ids = recruitment_ids(visit.study, visit.request.GET.dict()) if visit.request.GET else {}
+        code, url = way_back(participant, ids)
+        return visit.render("closing", shown=present_closing(visit.spec, participant.status), code=code, url=url)
+    memory = participant.memory
+    first = {name: memory["first"][name] for name in ("decision", "confidence")} if "first" in memory else None
+    state = {"first": first} | {name: memory[name] for name in ("earlier", "revealed", "practice") if name in memory}
+    arguments = participant.design, current, json.dumps(state)
+    title, body = page_body(*arguments, replies, errors) if replies else _untouched_body(*arguments)
+    return visit.render(
+        "page",
+        title=title,
+        body=body,
+        errors=errors,
+        position=participant.position,
+        percent=100 * participant.position // len(participant.pages),
+        shown_at=shown_at or _now(),
+        away_ms=_whole(visit.request.POST.get("away_ms")) if replies else None,
+        kept="kept" in visit.request.GET and not replies,
+    )
+
+
+def page_body(
+    design: Design, page: Page, state: str, replies: Replies | None = None, errors: Mapping[str, str] | None = None
+) -> tuple[str, SafeString]:
+    memory = json.loads(state)
+    shown = present(design, page, asked(questions_of(design.spec, page), memory.get("earlier", {})), memory)
+    shown["problems"] = fill(shown["questions"], replies or {}, errors or {})
+    return shown["title"], render_to_string("participant/body.html", {"shown": shown, "lang": design.spec.language})
+
+
+# Most pages are the same for many people, and rendering is most of a request's cost.
+_untouched_body = lru_cache(maxsize=4096)(page_body)
+
+
+def _now() -> int:
+    return time.time_ns() // 1_000_000
+
+
+def _whole(text: object) -> int | None:
+    return int(text) if isinstance(text, str) and text.isdecimal() and len(text) < 16 else None
