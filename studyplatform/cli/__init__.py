@@ -1,0 +1,53 @@
+"""The `studyplatform` command. Only the module of the command asked for is imported."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from studyplatform.problems import InputError
+
+COMMANDS = {
+    "demo": "serve the example study with simulated participants",
+    "serve": "serve the studies, the console and the API",
+    "new": "write a commented starter study",
+    "validate": "check a study file and its stimuli",
+    "launch": "open a study and print its participant link",
+    "simulate": "add simulated participants to a study",
+    "export": "write a study's data as tables",
+    "analyse": "compute the statistics and write the report",
+    "power": "simulate a study's power",
+    "mt": "translate, score and calibrate stimuli",
+    "risk": "predict which texts are risky to machine-translate",
+    "plain": "measure and rewrite medical text in plain language",
+    "audit": "check a study's allocations against its stored seed",
+    "account": "print a one-time link that creates an account or resets its password",
+    "backup": "copy everything stored to one file, also while serving",
+    "restore": "load a backup",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    parser = argparse.ArgumentParser(
+        prog="studyplatform", description="Run and analyse experiments on whether people rely on AI appropriately."
+    )
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        if words[:1] == [name]:
+            module = import_module(f"studyplatform.cli.{name}")
+            module.arguments(command)
+            command.set_defaults(run=module.run)
+    args = parser.parse_args(words or ["--help"])
+    try:
+        args.run(args)
+    except InputError as error:
+        print(error, file=sys.stderr)
+        return 1
+    except OSError as error:
+        print(f"{error.filename}: {error.strerror}." if error.filename else error, file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0

@@ -1,0 +1,28 @@
+import argparse
+import os
+
+from studyplatform.cli.storage import prepare
+
+
+def arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--port", type=int, default=8000, metavar="N", help="default: %(default)s")
+    parser.add_argument("--host", default="127.0.0.1", metavar="ADDRESS", help="default: %(default)s")
+    parser.add_argument(
+        "--workers", type=int, default=min(os.cpu_count() or 1, 4), metavar="N", help="default: %(default)s"
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    prepare()
+    from studyplatform import server
+    from surveys.actions import accounts
+    from surveys.links import link
+    from surveys.models import User
+
+    server.claim_address(args.host, args.port)
+    lines = [f"Console: {link('studies')}"]
+    if not User.objects.exclude(password__startswith="!").exists():
+        admin = User.objects.filter(is_admin=True).first()
+        admin = admin or accounts.create_account(actor=None, username="admin", is_admin=True)
+        lines += [f"Choose the password of {admin.username} here: {accounts.password_link(actor=None, user=admin)}"]
+    server.serve(args.host, args.port, args.workers, "\n".join(lines))

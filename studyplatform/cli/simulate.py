@@ -1,0 +1,38 @@
+import argparse
+
+from studyplatform.cli.storage import launched_study
+
+
+def effect(text: str) -> tuple[str, float]:
+    arm, _, points = text.partition("=")
+    return arm.strip(), float(points)
+
+
+def arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("slug", metavar="SLUG")
+    parser.add_argument("--participants", type=int, default=60, metavar="N", help="default: %(default)s")
+    parser.add_argument("--seed", type=int, default=1, metavar="N", help="default: %(default)s")
+    parser.add_argument("--accuracy", type=float, default=60, metavar="PERCENT", help="unaided (default: %(default)s)")
+    parser.add_argument(
+        "--effect",
+        type=effect,
+        action="append",
+        default=[],
+        metavar="ARM=POINTS",
+        help="percentage points of accuracy that an arm gains in aided phases (default: none)",
+    )
+    parser.add_argument("--drop-out", type=float, default=0, metavar="PERCENT", help="the share who stop part-way")
+
+
+def run(args: argparse.Namespace) -> None:
+    study = launched_study(args.slug)
+    from rich.console import Console
+    from rich.progress import track
+
+    from surveys.bots import Behaviour, simulate
+
+    behaviour = Behaviour(args.accuracy, dict(args.effect), args.drop_out)
+    bots = simulate(study, args.participants, args.seed, behaviour)
+    screen = Console(stderr=True)
+    count = len(list(track(bots, "Simulating", args.participants, console=screen, disable=not screen.is_terminal)))
+    print(f"Added {count} simulated participants to {study.slug}. They are kept apart from real ones.")

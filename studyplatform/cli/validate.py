@@ -1,0 +1,19 @@
+import argparse
+from pathlib import Path
+
+
+def arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("study", type=Path, metavar="STUDY.yaml")
+    parser.add_argument("--stimuli", type=Path, metavar="FILE", help="a table in place of the one that the study names")
+
+
+def run(args: argparse.Namespace) -> None:
+    from studyplatform.studyfile import load_design
+
+    design = load_design(args.study, args.stimuli)
+    spec = design.spec
+    print(f"{spec.slug} is valid.")
+    print(f"Items:  {len(design.with_role('main'))}")
+    print(f"Arms:   {', '.join(arm.name for arm in spec.arms)}")
+    print(f"Phases: {', '.join(phase.name for phase in spec.phases)}")
+    print(f"Hash:   {design.digest}")

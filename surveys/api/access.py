@@ -1,0 +1,42 @@
+"""Tokens and roles in the API."""
+
+from typing import Any, cast
+
+from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from rest_framework.authentication import BaseAuthentication
+from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.request import Request
+
+from surveys.models import ApiToken, User
+from surveys.tokens import SHAPE, hashed
+
+
+def bearer(request: Request) -> str:
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" and SHAPE.fullmatch(token.strip()) else ""
+
+
+class TokenAuthentication(BaseAuthentication):
+    def authenticate(self, request: Request) -> tuple[User, None] | None:
+        if "Authorization" not in request.headers:
+            return None
+        tokens = ApiToken.objects.select_related("user").filter(user__is_active=True)
+        if not (token := tokens.filter(token_hash=hashed(bearer(request))).first()):
+            raise AuthenticationFailed("Send `Authorization: Bearer TOKEN`, with a token from your account page.")
+        return token.user, None
+
+    def authenticate_header(self, request: Request) -> str:
+        return "Bearer"
+
+
+class TokenScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+    target_class = TokenAuthentication
+    name = "token"
+
+    def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
+        description = "A researcher's token from the console or, under /api/flow/, a participant's token."
+        return {"type": "http", "scheme": "bearer", "description": description}
+
+
+def user_of(request: Request) -> User:
+    return cast(User, request.user)

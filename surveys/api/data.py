@@ -1,0 +1,113 @@
+"""Participants and trials, as the rows of an export; exclusions and corrections."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema, inline_serializer
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from studyplatform.studyfile import columns
+from surveys.actions.audit import record
+from surveys.actions.curating import correct_gold, exclude, include
+from surveys.api.base import StudyView, valid
+from surveys.database import snapshot
+from surveys.exports.participants import participant_rows
+from surveys.exports.scope import Column, Row, Scope
+from surveys.exports.sheets import participant_columns, trial_columns
+from surveys.exports.trials import trial_rows
+from surveys.models.studies import COHORTS
+
+
+class CohortSerializer(serializers.Serializer[Any]):
+    cohort = serializers.ChoiceField(COHORTS, default="live")
+
+
+class ReasonSerializer(serializers.Serializer[Any]):
+    reason = serializers.CharField()
+
+
+class CorrectionSerializer(ReasonSerializer):
+    item = serializers.CharField()
+    field = serializers.ChoiceField(["truth", "risk"])
+    value = serializers.CharField()
+
+
+def _rows_schema(name: str, entries: Mapping[str, str]) -> Any:
+    kinds = {True: serializers.IntegerField, False: serializers.CharField}
+    fields = {key: kinds[key in columns.NUMERIC](allow_null=True, help_text=text) for key, text in entries.items()}
+    return extend_schema(parameters=[CohortSerializer], responses=inline_serializer(name, fields, many=True))
+
+
+class RowsView(StudyView):
+    def table(self, request: Request, what: str) -> Response:
+        scope = Scope(self.study, [valid(CohortSerializer, request.query_params)["cohort"]])
+        with snapshot():
+            everything = self.everything(scope)
+            page = [row["id"] for row in self.paginate_queryset(everything.values("id")) or []]
+            chosen = everything.filter(pk__range=(page[0], page[-1])) if page else everything.none()
+            header, rows = self.rows(scope, chosen.order_by("pk"))
+            names = [column.name for column in header]
+            found = [dict(zip(names, (None if cell == "" else cell for cell in row), strict=True)) for row in rows]
+        if "cursor" not in request.query_params:
+            record(self.study, self.user, "data exported", f"{what} by the API: {scope.cohorts[0]}")
+        return self.get_paginated_response(found)
+
+    def everything(self, scope: Scope) -> QuerySet[Any]:
+        raise NotImplementedError
+
+    def rows(self, scope: Scope, chosen: QuerySet[Any]) -> tuple[list[Column], Iterable[Row]]:
+        raise NotImplementedError
+
+
+class Participants(RowsView):
+    @_rows_schema("Participant", columns.PARTICIPANTS)  # type: ignore[untyped-decorator]
+    def get(self, request: Request, slug: str) -> Response:
+        """The rows of participants.csv, each with the answers to the surveys."""
+        return self.table(request, "participants")
+
+    def everything(self, scope: Scope) -> QuerySet[Any]:
+        return scope.participants
+
+    def rows(self, scope: Scope, chosen: QuerySet[Any]) -> tuple[list[Column], Iterable[Row]]:
+        return participant_columns(scope), participant_rows(scope, chosen)
+
+
+class Trials(RowsView):
+    @_rows_schema("Trial", columns.TRIALS)  # type: ignore[untyped-decorator]
+    def get(self, request: Request, slug: str) -> Response:
+        """The rows of trials.csv, oldest first, each with the answers to the trial's own questions."""
+        return self.table(request, "trials")
+
+    def everything(self, scope: Scope) -> QuerySet[Any]:
+        return scope.answers("trial")
+
+    def rows(self, scope: Scope, chosen: QuerySet[Any]) -> tuple[list[Column], Iterable[Row]]:
+        return trial_columns(scope), trial_rows(scope, chosen, ("main",))
+
+
+class Exclusion(StudyView):
+    serializer_class = ReasonSerializer
+
+    def put(self, request: Request, slug: str, code: str) -> Response:
+        """Exclude a participant from analyses."""
+        given = valid(ReasonSerializer, request.data)
+        exclude(participant=get_object_or_404(self.study.participants, code=code), actor=self.user, **given)
+        return Response(given)
+
+    def delete(self, request: Request, slug: str, code: str) -> Response:
+        """Include them again."""
+        include(participant=get_object_or_404(self.study.participants, code=code), actor=self.user)
+        return Response(status=204)
+
+
+class Corrections(StudyView):
+    @extend_schema(request=CorrectionSerializer, responses={201: CorrectionSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        """Correct an item's gold label."""
+        given = valid(CorrectionSerializer, request.data)
+        correct_gold(study=self.study, actor=self.user, **given)
+        return Response(given, 201)

@@ -1,0 +1,29 @@
+"""The product's refusals as API responses."""
+
+from typing import Any
+
+from django.db import InterfaceError, OperationalError
+from rest_framework.response import Response
+from rest_framework.views import exception_handler
+
+from studyplatform.problems import MOST_SHOWN, InputError
+from surveys.queries.admission import Refused
+from surveys.replies import Incomplete
+
+
+def handle(error: Exception, context: Any) -> Response | None:
+    match error:
+        case InputError():
+            keys = ("file", "place", "cause", "fix")
+            problems = [{key: getattr(each, key) for key in keys} for each in error.problems[:MOST_SHOWN]]
+            return Response({"detail": str(error), "problems": problems}, 400)
+        case Incomplete():
+            return Response({"detail": "Some answers are missing or faulty.", "errors": error.errors}, 400)
+        case Refused():
+            return Response({"detail": error.message, "reason": error.reason}, 429 if error.reason == "busy" else 403)
+        case RecursionError():
+            return Response({"detail": "The request is nested too deeply."}, 400)
+        case OperationalError() | InterfaceError():
+            detail = "The database is unavailable. Send the same request again."
+            return Response({"detail": detail}, 503, headers={"Retry-After": "5"})
+    return exception_handler(error, context)

@@ -1,0 +1,19 @@
+from typing import Any
+
+from rest_framework import pagination
+from rest_framework.exceptions import NotFound
+from rest_framework.request import Request
+
+
+class Cursor(pagination.CursorPagination):
+    ordering = "id"
+    page_size = 1000
+    page_size_query_param = "limit"
+    max_page_size = 10_000
+
+    def decode_cursor(self, request: Request) -> Any:
+        cursor = super().decode_cursor(request)
+        position = str(cursor.position or 0) if cursor else "0"
+        if not (position.isdecimal() and len(position) < 19):
+            raise NotFound(self.invalid_cursor_message)
+        return cursor

@@ -1,0 +1,69 @@
+"""The study file as a whole: its state, its text, and its download."""
+
+from dataclasses import dataclass, field, replace
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+
+from studyplatform.problems import MOST_SHOWN, InputError, Problem
+from studyplatform.studyfile import Design
+from studyplatform.studyfile.bundle import pack, unpack
+from surveys.actions.drafting import save_draft
+from surveys.actions.launching import checked_draft
+from surveys.console.desk import StudyDesk, study_view
+from surveys.console.parts import PARTS, part_of
+from surveys.downloads import attachment
+
+
+@dataclass
+class DraftState:
+    """What every building page says about the draft."""
+
+    design: Design | None = None
+    problems: list[Problem] = field(default_factory=list)
+    links: list[tuple[Problem, str]] = field(default_factory=list)
+    unpublished: bool = False
+    parts = PARTS
+
+
+def draft_state(desk: StudyDesk) -> DraftState:
+    try:
+        design = checked_draft(desk.study)
+    except InputError as error:
+        links = [(problem, _where_to_mend(desk, problem)) for problem in error.problems[:MOST_SHOWN]]
+        return DraftState(problems=error.problems, links=links)
+    return DraftState(design, unpublished=bool(desk.study.current and desk.study.current.digest != design.digest))
+
+
+def _where_to_mend(desk: StudyDesk, problem: Problem) -> str:
+    if problem.file != "study.yaml" or problem.path[:2] in [("stimuli", key) for key in ("file", "columns")]:
+        return desk.url("stimuli")
+    part = part_of(problem.path)
+    return f"{desk.url('edit', part)}#{'.'.join(map(str, problem.path))}" if part else desk.url("file")
+
+
+@study_view("editor")
+def study_file(desk: StudyDesk) -> HttpResponse:
+    draft = desk.study.draft
+    text = desk.text("text") if "text" in desk.request.POST else draft.text
+    if desk.posted:
+        with desk.attempt():
+            files = replace(draft.files, text=text)
+            if "text" not in desk.request.POST:
+                sent = unpack(*desk.upload("bundle"))
+                files = replace(files, text=sent.text) if sent.stimuli is None else sent
+            revision = desk.text("revision")
+            seen = int(revision) if revision.isdecimal() and len(revision) < 10 else -1
+            save_draft(study=desk.study, actor=desk.user, files=files, revision=seen)
+            return desk.done("Saved.")
+    state = draft_state(desk)
+    lines = text.splitlines()
+    excerpts = [(each, lines[each.line - 1]) for each in state.problems[:MOST_SHOWN] if 0 < each.line <= len(lines)]
+    return desk.render("file", state=state, text=text, revision=draft.revision, excerpts=excerpts)
+
+
+@study_view("editor")
+def download(desk: StudyDesk, number: int | None = None) -> HttpResponse:
+    study = desk.study
+    written = study.draft if number is None else get_object_or_404(study.versions, number=number).frozen
+    return attachment(pack(written.files), f"{study.slug}-{'draft' if number is None else f'v{number}'}.zip")

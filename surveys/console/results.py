@@ -1,0 +1,83 @@
+"""Reports, power analyses and exports."""
+
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from django.http import HttpResponse
+
+from surveys.actions import exporting
+from surveys.actions.jobs import queue_job
+from surveys.console.building import draft_state
+from surveys.console.desk import StudyDesk, study_view
+from surveys.downloads import attachment, job_file
+from surveys.exports import zip_folder
+from surveys.queries.results import file_names, is_stale
+
+FORMAT_NAMES = {
+    "csv": "CSV (opens in Excel, R and Python)",
+    "xlsx": "Excel workbook",
+    "stata": "Stata",
+    "spss": "SPSS",
+    "archive": "Archive for sharing or deposit: data, study file, report and checksums",
+}
+
+
+def _latest(desk: StudyDesk, kind: str, cohort: str | None = None) -> dict[str, Any]:
+    """The newest job of a kind, and the newest that has a result."""
+    jobs = desk.study.jobs.filter(kind=kind).order_by("-pk")
+    jobs = jobs.filter(cohorts=[cohort]) if cohort else jobs
+    done = jobs.filter(status="done").first()
+    return {"job": jobs.first(), "done": done, "stale": done and is_stale(done), "files": done and file_names(done)}
+
+
+@study_view("analyst", launched=True)
+def results(desk: StudyDesk) -> HttpResponse:
+    cohort = desk.cohort
+    if desk.posted:
+        with desk.attempt():
+            queue_job(study=desk.study, actor=desk.user, kind="report", cohorts=[cohort])
+            return desk.done("The report has been requested.")
+    return desk.render("results", cohort=cohort, **_latest(desk, "report", cohort))
+
+
+@study_view("analyst")
+def power(desk: StudyDesk) -> HttpResponse:
+    if (state := draft_state(desk)).problems:
+        return desk.render("unready", state=state if desk.may["editor"] else None)
+    if desk.posted:
+        with desk.attempt():
+            numbers = {name: desk.text(name) for name in ("effect", "baseline", "simulations")}
+            lists = {name: desk.text(name).replace(",", " ").split() for name in ("participants", "items")}
+            options = {name: value for name, value in (numbers | lists).items() if value}
+            cohorts = desk.text("pilot").split()
+            queue_job(study=desk.study, actor=desk.user, kind="power", cohorts=cohorts, options=options)
+            return desk.done("The power analysis has been requested.")
+    return desk.render("power", items=desk.text("items"), **_latest(desk, "power"))
+
+
+@study_view("analyst", launched=True)
+def export(desk: StudyDesk) -> HttpResponse:
+    if desk.posted:
+        with desk.attempt():
+            options = {"format": desk.text("format"), "wide": "wide" in desk.request.POST}
+            cohorts = desk.request.POST.getlist("cohorts")
+            queue_job(study=desk.study, actor=desk.user, kind="export", cohorts=cohorts, options=options)
+            return desk.done("The export has been requested.")
+    jobs = [(job, file_names(job), is_stale(job)) for job in desk.study.jobs.filter(kind="export").order_by("-pk")[:10]]
+    pending = any(job.pending for job, *_ in jobs)
+    return desk.render("export", cohort=desk.cohort, formats=FORMAT_NAMES, jobs=jobs, pending=pending)
+
+
+@study_view("analyst", launched=True)
+def export_now(desk: StudyDesk) -> HttpResponse:
+    cohort = desk.cohort
+    with tempfile.TemporaryDirectory() as scratch:
+        exporting.export(study=desk.study, actor=desk.user, cohorts=[cohort], folder=Path(scratch, "data"))
+        zip_folder(Path(scratch, "data"), packed := Path(scratch, "data.zip"))
+        return attachment(packed.read_bytes(), f"{desk.study.slug}-{cohort}-csv.zip")
+
+
+@study_view("analyst")
+def file(desk: StudyDesk, job: int, name: str) -> HttpResponse:
+    return job_file(desk.study, desk.user, job, name)

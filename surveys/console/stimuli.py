@@ -1,0 +1,110 @@
+"""Upload the stimuli, see their rows, and say which column is which."""
+
+from dataclasses import replace
+from typing import Any
+
+from django.http import HttpResponse
+
+from studyplatform.problems import InputError
+from studyplatform.studyfile import Spec
+from studyplatform.studyfile.document import read_document
+from studyplatform.studyfile.editing import edited
+from studyplatform.studyfile.load import stimuli_table
+from studyplatform.studyfile.shape import fit
+from studyplatform.studyfile.stimuli import OPTIONAL, header_of, needed_columns
+from studyplatform.tables import Table, fold
+from surveys.actions.drafting import save_draft
+from surveys.console.building import draft_state
+from surveys.console.desk import StudyDesk, study_view
+
+MEANINGS = {
+    "truth": "The right decision",
+    "item": "Item id (otherwise the row's number)",
+    "note": "The note that the item belongs to",
+    "note_text": "The note's text",
+    "risk": "Risk level",
+    "role": "Practice or attention check",
+    "feedback": "Feedback on a practice item",
+}
+# Words that a column's header tends to hold, by the end of its name in the study.
+CLUES = {
+    "source": ["source", "sentence", "english", "original", "statement"],
+    "backtranslation": ["back"],
+    "translation": ["transl", "target"],
+    "truth": ["adequa", "truth", "gold", "correct"],
+    "risk": ["risk", "severity"],
+    "score": ["score"],
+    "advice": ["advice", "predict"],
+    "note": ["note_id", "instruction_id", "document", "passage_id"],
+    "note_text": ["instructions", "passage"],
+}
+
+
+@study_view("editor")
+def stimuli(desk: StudyDesk) -> HttpResponse:
+    files = desk.study.draft.files
+    context: dict[str, Any] = {}
+    with desk.attempt():
+        spec = fit(read_document(files.text, files.name))[0]
+        if desk.posted:
+            with desk.attempt():
+                return _map(desk, spec) if "mapping" in desk.request.POST else _upload(desk, spec)
+        if files.stimuli is not None:
+            table = stimuli_table(spec, files.stimuli, files.stimuli_name)
+            page = desk.paged(range(len(table)))
+            rows = [(table.row_numbers[i], [column[i] for column in table.columns]) for i in page.object_list]
+            context = {"table": table, "page": page, "rows": rows, "mapping": _mapping(spec, table)}
+    state = draft_state(desk)
+    for entry in context.get("mapping", []):
+        entry["errors"] = [each for each in state.problems if each.path == ("stimuli", "columns", entry["name"])]
+    return desk.render("stimuli", state=state, **context)
+
+
+def _upload(desk: StudyDesk, spec: Spec) -> HttpResponse:
+    data, name = desk.upload("table")
+    table = stimuli_table(spec, data, name)
+    columns = {each["name"]: each["header"] for each in _mapping(spec, table, guess=True)}
+    _save(desk, columns, stimuli=data, stimuli_name=name)
+    return desk.done(f"Read {len(table):,} rows. Check which column is which, and confirm.")
+
+
+def _map(desk: StudyDesk, spec: Spec) -> HttpResponse:
+    columns = {name: desk.text(f"column.{name}") for name in _names(spec)}
+    chosen = list(filter(None, columns.values()))
+    for name in ("truth", "risk"):
+        if chosen.count(columns[name]) > 1:
+            raise InputError(f"The {name} column is also chosen for something else. Participants must not see it.")
+    _save(desk, columns)
+    state = draft_state(desk)
+    return desk.done("The columns are saved.", "" if state.problems else desk.url("overview"))
+
+
+def _save(desk: StudyDesk, columns: dict[str, str], **table: Any) -> None:
+    draft = desk.study.draft
+    files = replace(draft.files, **table)
+    renamed = {name: header for name, header in columns.items() if header and fold(header) != name}
+    text = edited(files.text, {("stimuli", "file"): files.stimuli_name, ("stimuli", "columns"): renamed or None})
+    save_draft(study=desk.study, actor=desk.user, files=replace(files, text=text), revision=draft.revision)
+
+
+def _names(spec: Spec) -> list[str]:
+    return list(dict.fromkeys([*needed_columns(spec), *OPTIONAL, *spec.stimuli.columns]))
+
+
+def _mapping(spec: Spec, table: Table, guess: bool = False) -> list[dict[str, Any]]:
+    headers = {fold(title): title for title in table.header}
+    chosen = {name: headers.get(fold(header_of(spec, name))) or headers.get(name, "") for name in _names(spec)}
+    for ending, clues in CLUES.items() if guess else ():
+        for name in (name for name in chosen if name.rpartition("_")[2] == ending or name == ending):
+            free = [key for key, title in headers.items() if title not in chosen.values()]
+            chosen[name] = chosen[name] or next((headers[key] for clue in clues for key in free if clue in key), "")
+    titles = {aid.column: aid.title for aid in spec.aids} | {panel.column: panel.title for panel in spec.stimuli.show}
+    return [
+        {
+            "name": name,
+            "header": header,
+            "title": (titles | MEANINGS).get(name, name),
+            "needed": name in needed_columns(spec),
+        }
+        for name, header in chosen.items()
+    ]

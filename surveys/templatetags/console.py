@@ -1,0 +1,43 @@
+from datetime import datetime
+
+from django import template
+from django.urls import reverse
+from django.utils.html import format_html
+
+from surveys.console.parts import PARTS, Part
+from surveys.exports.scope import cell
+from surveys.models.studies import COHORTS
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def menu_link(context: template.RequestContext, title: str, name: str, *args: object) -> str:
+    url = reverse(name, args=args)
+    current = "page" if context.request.path == url else "false"
+    return format_html('<a href="{}" aria-current="{}">{}</a>', url, current, title)
+
+
+@register.simple_tag
+def editor_parts() -> dict[str, Part]:
+    return PARTS
+
+
+@register.simple_tag
+def all_cohorts() -> list[str]:
+    return COHORTS
+
+
+@register.filter
+def when(moment: datetime | None) -> str:
+    return f"{moment:%Y-%m-%d %H:%M} UTC" if moment else ""
+
+
+@register.filter
+def seconds(milliseconds: int) -> str:
+    return f"{milliseconds / 1000:,.1f}"
+
+
+@register.filter
+def pairs(values: dict[str, object] | None) -> list[tuple[str, object]]:
+    return [(name, cell(value)) for name, value in (values or {}).items()]
