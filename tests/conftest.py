@@ -1,14 +1,10 @@
-import os
 from pathlib import Path
 
 import pytest
 
+from tests.support.needs import lacking
+
 ROOT = Path(__file__).parent.parent
-
-
-def lacking(reason):
-    """Skip for want of something outside the project. CI must have it all."""
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
 @pytest.fixture(scope="session")

@@ -1,0 +1,1 @@
+"""Translation, quality estimation, risk and plain language: tables in, tables out. Needs no Django."""
