@@ -59,7 +59,9 @@ class Dataset:
 
     @property
     def cohorts(self) -> list[str]:
-        return sorted({*self.manifest.get("cohorts", ()), *self.participants["cohort"]} - {""})
+        return sorted(
+            {*self.manifest.get("cohorts", ()), *self.participants["cohort"]} & {"live", "pilot", "simulated"}
+        )
 
 
 def quietly(fraction: float, doing: str) -> None:

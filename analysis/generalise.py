@@ -16,7 +16,7 @@ from analysis.stats import mixed
 from analysis.stats.finding import UPPER, Finding, NoTest, attempt
 
 LIKE_THESE = "on items like these"
-COLUMNS = ["model", "term", "estimate", "se", "p", "ci_low", "ci_high", "formula", "log_likelihood", "note"]
+COLUMNS = ["model", "term", "estimate", "se", "p", "ci_low", "ci_high", "formula", "link", "log_likelihood", "note"]
 SIMPLER = {"intercepts": mixed.INTERCEPTS, "item slopes": mixed.ITEM_SLOPES}
 
 
@@ -45,7 +45,7 @@ def model_frame(scores: Scores, outcome: Outcome, contrasts: list[Contrast]) -> 
     levels, codes = list(dict.fromkeys(names.values())), np.full(len(trials), -1)
     for cell, name in names.items():
         codes[(trials["arm"] == cell.arm) & (trials["phase"] == cell.phase)] = levels.index(name)
-    y = scores.on_trials(outcome) / (100 if _is_rate(outcome) else 1)
+    y = scores.on_trials(outcome)
     frame = trials[["participant", "item"]].assign(y=y, condition=pd.Categorical.from_codes(codes, pd.Index(levels)))
     # A blank is never modelled as an error, whatever the study chose for its t-tests.
     return mixed.usable(frame[trials["decision"].notna()].dropna())
@@ -84,12 +84,18 @@ def generalise(
 def _terms(name: str, model: mixed.Model) -> Iterator[Row]:
     """Coefficients as lme4 and lmerTest print them: Wald z if logistic, else Satterthwaite's t."""
     fit = model.fit
-    shared = {"model": name, "formula": model.formula, "log_likelihood": fit.loglik, "note": model.note}
+    shared = {
+        "model": name,
+        "formula": model.formula,
+        "link": fit.link,
+        "log_likelihood": fit.loglik,
+        "note": model.note,
+    }
     dfs = np.nan_to_num(fit.coef_df, nan=np.inf)
     for term, estimate, se, df in zip(["(intercept)", *model.conditions[1:]], fit.beta, fit.se, dfs, strict=True):
         margin, p = special.stdtrit(df, UPPER) * se, 2 * special.stdtr(df, -abs(estimate / se))
         interval = {"ci_low": estimate - margin, "ci_high": estimate + margin}
         yield shared | {"term": term, "estimate": estimate, "se": se, "p": p, **interval}
     for index, (group, _) in enumerate(fit.re_groups):
-        for term, sd in zip(["intercept", *model.conditions[1:]], fit.stddev_corr(index)[0], strict=False):
+        for term, sd in zip(["intercept", *model.conditions[1:]], model.spread(index)[0], strict=False):
             yield shared | {"term": f"SD of {term} by {group}", "estimate": sd}

@@ -48,6 +48,8 @@ def _column(data: Dataset, name: str) -> "pd.Series[str]":
 
 def _from_aid(data: Dataset, aid: Aid) -> Labeller:
     cells = _column(data, aid.column)
+    # An item of an earlier version may hold something else in this column.
+    cells = cells[pd.to_numeric(cells, errors="coerce").notna() if aid.kind == "bands" else cells.isin(AS_NUMBER)]
     warns = 1 - cells.map(aid.advice).map(AS_NUMBER).astype(float)
     if aid.kind == "bands":
         names = [band.name for band in aid.bands]

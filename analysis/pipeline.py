@@ -17,7 +17,7 @@ from analysis.summary import summarise, summary_table
 from studyplatform.studyfile.schema.analysis import Analysis
 
 CHOICES = ("within_test", "between_test", "risk_units", "missing", "correction")
-MOST_TRIALS_MODELLED = 50_000
+MOST_TRIALS_LOGISTIC, MOST_TRIALS_MODELLED = 20_000, 100_000
 
 
 def with_default_choices(plan: Analysis) -> Analysis:
@@ -33,8 +33,8 @@ def analyse(
 ) -> Results:
     """Score and test a dataset.
 
-    `defaults` sets aside the study file's choice of tests and its scoring of blanks. Mixed models are fitted
-    on up to 50,000 trials, unless `mixed_models` says otherwise.
+    `defaults` sets aside the study file's choice of tests and its scoring of blanks. Unless `mixed_models`
+    is given, rates get a logistic mixed model on up to 20,000 trials, a linear one up to 100,000, and none above.
     """
     report = progress or quietly
     plan = with_default_choices(dataset.spec.analysis) if defaults else dataset.spec.analysis
@@ -83,9 +83,10 @@ def _mixed_models(scores: Scores, plan: Analysis, wanted: bool | None) -> Genera
     result, contrasts = Generalisation(), main_contrasts(scores.data)
     too_many = f"above {MOST_TRIALS_MODELLED:,} trials, mixed models are fitted only with --mixed-models."
     skipped = Finding(note=f"No test: {too_many if wanted is None else 'mixed models were turned off.'}")
+    linear = wanted is None and len(scores.trials) > MOST_TRIALS_LOGISTIC
     for outcome in dict.fromkeys([Outcome("accuracy"), leading_outcome(plan)]) if contrasts else ():
         if wanted or (wanted is None and len(scores.trials) <= MOST_TRIALS_MODELLED):
-            found = generalise(scores, outcome, contrasts, simpler=outcome == Outcome("accuracy"))
+            found = generalise(scores, outcome, contrasts, simpler=outcome == Outcome("accuracy"), linear=linear)
             result.tests += found.tests
             result.terms += found.terms
         else:

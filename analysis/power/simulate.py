@@ -87,7 +87,11 @@ def _schedule(spec: Spec, sequences: list[str], items: int, rng: np.random.Gener
     """The participant, arm, phase and item of every trial, as codes."""
     people, seen = len(sequences), min(spec.order.sample or items, items)
     if seen < items:
-        shown = np.sort(rng.random((people, items)).argsort(axis=1)[:, :seen], axis=1)
+        # As in a live study, items are dealt round the pool, and every arm gets the same hands.
+        ranks = pd.Series(sequences).groupby(sequences).cumcount().to_numpy()
+        deals, turns = np.divmod(ranks, items // math.gcd(items, seen))
+        decks = rng.permuted(np.tile(np.arange(items), (deals.max() + 1, 1)), axis=1)
+        shown = np.sort(decks[deals[:, None], (turns[:, None] * seen + np.arange(seen)) % items], axis=1)
     else:
         shown = np.tile(np.arange(items), (people, 1))
     if spec.order.shuffle_items or spec.order.shuffle_notes:

@@ -96,7 +96,9 @@ def _people(cells: Cells, spec: Spec, rows: pd.DataFrame, answers: pd.DataFrame)
     given = answers[answers["answered"]]
     met = given[given["arm"] != ""].groupby("participant")["arm"].first()
     people["arm"] = people["arm"].fillna(met).fillna(spec.arms[0].name if len(spec.arms) == 1 else "")
-    people["status"] = np.where(grouped["unfinished"].any(), "unfinished", "finished")
+    events = {fold(block.event) for block in spec.responses.trials if block.event and not block.arm}
+    stopped = grouped["unfinished"].any() | grouped["event"].agg(lambda seen: not events.issubset(seen)).astype(bool)
+    people["status"] = np.where(stopped, "unfinished", "finished")
     people.loc[~people.index.isin(given["participant"]) & (people["status"] == "finished"), "status"] = "no_answers"
     return people.fillna("").assign(**{name: value for name, value in PERSON.items() if name not in people})
 

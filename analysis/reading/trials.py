@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -16,6 +16,7 @@ from studyplatform.studyfile import Spec
 from studyplatform.tables import Table, fold, read_file, to_yes_no
 
 BASELINE_NAMES = ("baseline", "pre", "pretest", "pre_test", "before", "unaided")
+USUAL_SCALE = (1, 5)
 RATINGS = ("comprehension",)
 
 
@@ -34,7 +35,7 @@ def read_trials(
     from 1 to 5 if not given), `baseline` the phase before any treatment, and `harmful` the harmful risk levels.
     """
     cells = Cells(_as_table(source) if isinstance(source, pd.DataFrame) else read_file(source, expect=REQUIRED))
-    spec, (low, high) = Spec(), scale or (1, 5)
+    spec, (low, high) = Spec(), scale or USUAL_SCALE
     if not 0 <= low < high < math.inf:
         raise InputError("The confidence scale must run from 0 or more up to a higher number.")
     labels, label_notes = _labels(cells, vocabulary(yes, no))
@@ -59,7 +60,7 @@ def read_trials(
         harmful=tuple(_level(cells, trials, "risk", name) for name in harmful) or harmful_levels(spec),
         ratings=ratings,
         counterbalanced=counterbalanced,
-        notes=(*label_notes, *(() if counterbalanced else phase_notes)),
+        notes=(*label_notes, *(() if scale else _scale_notes(trials)), *(() if counterbalanced else phase_notes)),
     )
 
 
@@ -81,6 +82,11 @@ def _labels(cells: Cells, given: dict[str, str]) -> tuple[dict[str, str], list[s
     first, second = sorted(pair, key=lambda label: (rank[given.get(label)], rank[to_yes_no(label)], label))
     note = f"{quote(first)} is read as Yes and {quote(second)} as No. To turn them round, pass --yes."
     return {first: "yes", second: "no"} | given, [] if given.keys() & set(pair) else [note]
+
+
+def _scale_notes(trials: pd.DataFrame) -> Iterator[str]:
+    if (highest := trials["confidence"].max()) < USUAL_SCALE[1]:
+        yield f"Confidence is taken to run from 1 to 5, but none is above {highest:g}. If it ends lower, pass --scale."
 
 
 def _commonest(cells: Cells, title: str) -> list[str]:
@@ -117,6 +123,7 @@ def _baseline(cells: Cells, trials: pd.DataFrame, named: str | None) -> tuple[st
 
 def _arrange_arms(cells: Cells, trials: pd.DataFrame, baseline: str, finished: list[bool]) -> bool:
     """Whether people meet several arms. Baseline rows that all carry one label take their person's later arm."""
+    trials["arm"] = trials["arm"].cat.reorder_categories(sorted(trials["arm"].cat.categories))
     before = trials["phase"] == baseline
     later = trials[~before].groupby("participant", observed=False)["arm"]
     if trials.loc[before, "arm"].nunique() == 1 and later.nunique().max() == 1:

@@ -61,8 +61,9 @@ def _testing(results: Results) -> Iterator[str]:
     if "ancova" in used and plan.between_test == "welch":
         yield "Its standard errors allow for unequal variances (HC3)."
     if len(results.models):
+        kinds = "logistic for rates, otherwise linear" if "logit" in set(results.models["link"]) else "linear"
         yield (
-            "To generalise over items, we fitted mixed models (logistic for rates, otherwise linear) to the trials "
+            f"To generalise over items, we fitted mixed models ({kinds}) to the trials "
             "with a decision, with crossed participants and items, and an effect that varies by item and, where "
             "people met several conditions, by participant. Their contrasts use Satterthwaite-type degrees of freedom."
         )

@@ -72,7 +72,7 @@ def _like_these(results: Results) -> Iterator[Block]:
     models: list[Any] = list(results.models.itertuples())
     terms = [
         [
-            f"{term.model}: {term.formula}. {term.note}",
+            f"{term.model} ({'logistic' if term.link == 'logit' else 'linear'}): {term.formula}. {term.note}",
             term.term,
             estimate(term.estimate, term.ci_low, term.ci_high, 3),
             number(term.se, 3),
@@ -81,7 +81,7 @@ def _like_these(results: Results) -> Iterator[Block]:
         for term in models
     ]
     caption = "The mixed models. The tests above use the last model of each outcome."
-    note = "Rates are modelled in log-odds. Their p-values here are Wald z, which is a little less cautious than t."
+    note = "Logistic estimates are log-odds. Their p-values here are Wald z, which is a little less cautious than t."
     yield Table("models", caption, ["Term", "Estimate [95% CI]", "SE", "p"], tables.grouped(terms), note=note)
 
 

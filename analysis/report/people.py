@@ -97,6 +97,12 @@ def _missing(results: Results) -> Iterator[Block]:
     yield f"Blank decisions: {blanks:,} of {len(trials):,} in the analysed trials." + f" They are {treated}." * bool(
         blanks
     )
+    sizes = trials.groupby("participant", observed=True).size()
+    if short := int((sizes < sizes.max()).sum()):
+        yield (
+            f"Analysed participants with fewer than {sizes.max():,} trials: {short:,}. They are scored on those "
+            "they have."
+        )
     columns = ["decision", *(name for name in ("confidence", *data.ratings) if trials[name].notna().any())]
     groups = trials.groupby(["arm", "phase"], observed=True)
     counts = groups[columns].count().assign(size=groups.size()).reset_index()

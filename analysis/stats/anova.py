@@ -37,6 +37,7 @@ def repeated_measures(scores: Floats) -> Finding:
 
 
 def _f_test(f: float, df: float, df2: float, n: int, measure: str = "eta squared") -> Finding:
+    f = max(f, 0)  # equal means can come out just below zero
     limits = noncentrality_limits(lambda shift: special.ncfdtr(df, df2, shift, f), f * df, floor=0)
     size = effect(measure, f * df / (f * df + df2), *(x / (x + df + df2 + 1) for x in limits))
     return Finding(f, df, special.fdtrc(df, df2, f), df2=df2, n=n, **size)

@@ -69,8 +69,14 @@ class Model:
         groups = [name for name, _ in self.fit.re_groups]
         if "item_condition" in groups:
             return float(2 * self.fit.varcorr[groups.index("item_condition")][0])
-        sd, correlation = self.fit.stddev_corr(groups.index("item"))
-        return float((weights * sd) @ np.nan_to_num(correlation) @ (weights * sd))
+        sd, correlation = self.spread(groups.index("item"))
+        return float((weights * sd) @ correlation @ (weights * sd))
+
+    def spread(self, group: int) -> tuple[Floats, Floats]:
+        """The SDs and correlations of one grouping's random effects. An SD of zero correlates with nothing."""
+        with np.errstate(invalid="ignore"):
+            sd, correlation = self.fit.stddev_corr(group)
+        return sd, np.nan_to_num(correlation)
 
 
 def usable(trials: pd.DataFrame) -> pd.DataFrame:
@@ -86,13 +92,13 @@ def usable(trials: pd.DataFrame) -> pd.DataFrame:
 
 
 def fit(trials: pd.DataFrame, random: str, logistic: bool) -> Model | None:
-    """One model, or None if it does not converge."""
+    """One model, or None if it does not converge. To a logistic model, any `y` above zero is a success."""
     conditions = list(trials["condition"].cat.categories)
     codes = trials["condition"].cat.codes.to_numpy()
     if "{slopes}" in random and len(conditions) - 1 > MOST_SLOPES:
         return None
     terms = {f"c{code}": (codes == code).astype(float) for code in range(1, len(conditions))}
-    columns: dict[str, Any] = {"y": trials["y"].to_numpy(), **terms}
+    columns: dict[str, Any] = {"y": (trials["y"] > 0 if logistic else trials["y"]).to_numpy(dtype=float), **terms}
     for name in ("participant", "item"):
         own = pd.factorize(trials[name], sort=True)[0]
         columns |= {name: pd.Categorical(own), f"{name}_condition": pd.Categorical(own * len(conditions) + codes)}

@@ -91,6 +91,7 @@ def friedman(scores: Floats) -> Finding:
 def _chi_squared(
     test: Callable[..., tuple[float, float]], groups: list[Floats], n: int, measure: str, most: int
 ) -> Finding:
-    (statistic, p), df = test(*groups), len(groups) - 1
+    statistic, df = max(test(*groups)[0], 0), len(groups) - 1
+    p = special.chdtrc(df, statistic)
     limits = noncentrality_limits(lambda shift: special.chndtr(statistic, df, shift), statistic, floor=0)
     return Finding(statistic, df, p, n=n, **effect(measure, *(min(1, x / most) for x in (statistic, *limits))))

@@ -21,7 +21,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--mixed-models",
         action=argparse.BooleanOptionalAction,
-        help="fit the mixed models (default: on up to 50,000 trials)",
+        help="fit the full mixed models however large the study, or fit none",
     )
     parser.add_argument("--tables-only", action="store_true", help="write the CSV files, and no report")
     wide = parser.add_argument_group("with a study file")

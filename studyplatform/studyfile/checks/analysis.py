@@ -2,10 +2,11 @@
 
 from studyplatform.problems import quote
 from studyplatform.studyfile.checks.common import Faults, repeated, unknown
+from studyplatform.studyfile.design import Design
 from studyplatform.studyfile.schema import Spec
 from studyplatform.studyfile.schema.analysis import Primary
 from studyplatform.studyfile.schema.responses import PLACEHOLDERS
-from studyplatform.tables import fold
+from studyplatform.tables import fold, to_number
 
 PRIMARY = ("analysis", "primary")
 NEED_TWO_STEPS = ("switch_fraction", "rair", "rsr")
@@ -16,6 +17,20 @@ def check(spec: Spec) -> Faults:
     for part in (_outcome, _contrasts, _responses, _trial_columns):
         yield from part(spec)
     yield from repeated(("analysis", "models"), [model.column for model in spec.analysis.models], "column")
+
+
+def check_models(design: Design) -> Faults:
+    """The columns under `analysis.models` must be in the stimuli, and scores must be numbers."""
+    items = design.with_role("main")
+    for index, model in enumerate(design.spec.analysis.models if items else ()):
+        path = ("analysis", "models", index, "column")
+        yield from unknown(path, [model.column], items[0].cells, "stimuli column")
+        for item in items if model.kind == "score" else ():
+            try:
+                to_number(item.cells.get(model.column) or "0")
+            except ValueError as error:
+                yield path, f"Item {quote(item.id)}: {error}", "Write a score such as 0.25, or set kind to label."
+                break
 
 
 def _outcome(spec: Spec) -> Faults:

@@ -1,0 +1,74 @@
+"""How often each default test rejects when the claim attached to it is false.
+
+python -m benchmarks.analysis_error_rates --out rates.csv
+"""
+
+import argparse
+from collections.abc import Iterator
+from pathlib import Path
+
+import pandas as pd
+
+from analysis import analyse
+from analysis.contrasts import main_contrasts
+from analysis.generalise import generalise
+from analysis.measures import Outcome, Scores
+from analysis.power.simulate import Spread
+from analysis.stats.finding import ALPHA
+from benchmarks.analysis_studies import design, study
+
+# The design, its participants and its items.
+CASES = {
+    "sampled": ("sampled", 40, 24),
+    "few items": ("three arms", 60, 12),
+    "three arms": ("three arms", 60, 24),
+    "baseline": ("baseline", 40, 24),
+    "counterbalanced": ("counterbalanced", 24, 18),
+}
+ITEM_SLOPES = (0.0, 1.0)
+KEY = ["test", "metric", "subset", "contrast"]
+
+
+def null_study(case: str, item_slope: float, seed: int) -> Iterator[pd.DataFrame]:
+    """By-participant tests get no effect on the items drawn; mixed models get none over all such items."""
+    name, participants, items = CASES[case]
+    spread = Spread(item_slope=item_slope, participant_slope=0.3, leaning=0.7)
+    plan = design(name, items)
+    yield analyse(study(plan, participants, spread, seed), mixed_models=False).tests.query("test != 'mixed model'")
+    data = study(plan, participants, spread, seed, exact=False)
+    for metric in ("accuracy", "cwa"):
+        yield pd.DataFrame(generalise(Scores(data, data.trials), Outcome(metric), main_contrasts(data)).tests)
+
+
+def rates(case: str, item_slope: float, studies: int) -> pd.DataFrame:
+    tests = pd.concat(part[[*KEY, "p"]] for seed in range(studies) for part in null_study(case, item_slope, seed))
+    counts = (
+        tests.assign(rejected=tests["p"] < ALPHA).groupby(KEY).agg(run=("p", "count"), rejected=("rejected", "sum"))
+    )
+    return counts.reset_index().assign(case=case, item_slope=item_slope)
+
+
+def percent_rejected(table: pd.DataFrame) -> pd.DataFrame:
+    """Pooled over contrasts, for accuracy and CWA on all items and then for every other outcome together."""
+    main = table["metric"].isin(["accuracy", "cwa"]) & (table["subset"] == "all")
+    groups = table.assign(outcome=table["metric"].where(main, "others")).groupby(
+        ["test", "outcome", "case", "item_slope"]
+    )
+    return (100 * groups["rejected"].sum() / groups["run"].sum()).round(1).dropna().unstack(["case", "item_slope"])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--studies", type=int, default=1000)
+    parser.add_argument("--cases", nargs="+", choices=list(CASES), default=list(CASES))
+    parser.add_argument("--out", type=Path, required=True, help="a CSV file of the counts for every test")
+    args, done = parser.parse_args(), []
+    for case in args.cases:
+        for item_slope in ITEM_SLOPES:
+            done.append(rates(case, item_slope, args.studies))
+            pd.concat(done).to_csv(args.out, index=False)
+    print(percent_rejected(pd.concat(done)).to_string(na_rep=""))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,133 @@
+"""Every measure and procedure, from a table to its result, against what reference/make_reference.R found."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from analysis import analyse, pipeline, read_trials
+from analysis.measures import MEASURES
+from analysis.stats import ranks
+from analysis.stats.proportions import percent
+from studyplatform.studyfile import Spec
+
+BETWEEN, WITHIN, ALL = "treatment: score v control", "score: treatment v baseline", "treatment: all arms"
+
+
+def under(data, **plan):
+    return replace(data, spec=Spec.model_validate({"analysis": plan}))
+
+
+def agrees(row, expected, **tolerance):
+    assert {name: row[name] for name in expected} == pytest.approx(expected, **tolerance or {"rel": 1e-6, "abs": 1e-9})
+
+
+@pytest.fixture(scope="module")
+def data(reference):
+    return read_trials(reference / "parallel.csv")
+
+
+@pytest.fixture(scope="module")
+def results(data):
+    return analyse(under(data, primary={"metric": "cwa"}))
+
+
+@pytest.fixture(scope="module")
+def crossover(reference):
+    return analyse(read_trials(reference / "crossover.csv"))
+
+
+@pytest.mark.parametrize("metric", sorted(MEASURES.keys() - {"reveal_rate"}))
+def test_measures(results, from_r, one, metric):
+    agrees(
+        one(results.summary, metric=metric, subset="all", arm="score", phase="treatment"), from_r[f"summary {metric}"]
+    )
+
+
+def test_intervals(results, from_r, one):
+    agrees(one(results.summary, metric="cwa", subset="all", arm="score", phase="treatment"), from_r["interval"])
+    agrees(percent(7, 9), from_r["wilson"])
+
+
+@pytest.mark.parametrize(
+    ("test", "contrast"),
+    [
+        *[(test, BETWEEN) for test in ("welch", "mann-whitney", "ancova HC3")],
+        *[(test, WITHIN) for test in ("paired", "wilcoxon")],
+        *[(test, ALL) for test in ("anova", "welch anova", "kruskal-wallis")],
+    ],
+)
+def test_default_tests(results, from_r, one, test, contrast):
+    agrees(
+        one(results.tests, metric="cwa", subset="all", contrast=contrast, test=test.removesuffix(" HC3")), from_r[test]
+    )
+
+
+def test_a_study_that_chooses_students_test_also_gets_the_default(data, from_r, one):
+    tests = analyse(under(data, between_test="student"), mixed_models=False).tests
+    named = {
+        "student": "student",
+        "ancova": "ancova const",
+        "welch (default)": "welch",
+        "ancova (default)": "ancova HC3",
+    }
+    for test, name in named.items():
+        agrees(one(tests, metric="cwa", subset="all", contrast=BETWEEN, test=test), from_r[name])
+    assert "paired (default)" not in set(tests["test"])
+
+
+@pytest.mark.parametrize(("correction", "name"), [("holm", "holm"), ("benjamini-hochberg", "BH")])
+def test_corrections(data, from_r, correction, name):
+    tests = analyse(under(data, correction=correction), mixed_models=False).tests
+    family = tests.query("metric == 'cwa' and subset == 'all' and test == 'welch'")
+    assert family["family"].nunique() == 1
+    agrees(
+        dict(zip(family["contrast"].str.removeprefix("treatment: "), family["p_adjusted"], strict=True)), from_r[name]
+    )
+
+
+def test_small_samples_without_ties_get_exact_rank_tests(from_r):
+    changes = np.array([1.5, -0.3, 2.2, 4.1, -1.1, 0.9, 3.3, 2.8])
+    agrees(vars(ranks.wilcoxon(changes, np.zeros(8))), from_r["wilcoxon exact"])
+    agrees(
+        vars(ranks.mann_whitney(np.array([1.0, 4, 6, 9, 12]), np.array([2.0, 3, 5, 0]))), from_r["mann-whitney exact"]
+    )
+
+
+@pytest.mark.parametrize("test", ["repeated-measures anova", "friedman", "crossover paired"])
+def test_counterbalancing_is_found_in_the_data_and_gets_paired_tests(crossover, from_r, one, test):
+    contrast = "all: score v control" if "paired" in test else "all: all arms"
+    row = one(crossover.tests, metric="cwa", subset="all", contrast=contrast, test=test.removeprefix("crossover "))
+    agrees(row, from_r[test])
+    assert not {"welch", "mann-whitney", "anova"} & set(crossover.tests["test"])
+
+
+@pytest.mark.parametrize("model", ["accuracy, intercepts", "accuracy, item slopes", "accuracy, full", "cwa, full"])
+@pytest.mark.parametrize("term", ["control", "score", "words"])
+def test_mixed_models(results, from_r, one, model, term):
+    agrees(one(results.models, model=model, term=term), from_r[f"{model} {term}"], abs=0.005)
+
+
+@pytest.mark.parametrize("term", ["score", "words"])
+def test_a_counterbalanced_model_has_slopes_by_participant(crossover, from_r, one, term):
+    row = one(crossover.models, model="accuracy, full", term=term)
+    assert row["formula"].endswith("(1 + score + words | participant)")
+    agrees(row, from_r[f"crossover, full {term}"], abs=0.005)
+
+
+def test_a_large_study_gets_a_linear_model_and_a_huge_one_none_unless_asked(data, monkeypatch):
+    monkeypatch.setattr(pipeline, "MOST_TRIALS_LOGISTIC", 100)
+    assert set(analyse(data).models["link"]) == {"identity"}
+    monkeypatch.setattr(pipeline, "MOST_TRIALS_MODELLED", 100)
+    assert analyse(data).tests.query("test == 'mixed model'")["note"].str.contains("--mixed-models").all()
+    assert set(analyse(data, mixed_models=True).models["link"]) == {"logit"}
+
+
+def test_contrasts_on_items_like_these_come_from_the_full_models(results, from_r, one):
+    tests = results.tests.query("test == 'mixed model'")
+    assert one(tests, metric="cwa", contrast=WITHIN)["p"] == pytest.approx(from_r["cwa, full score"]["p"], abs=0.001)
+    score, control = from_r["accuracy, full score"], from_r["accuracy, full control"]
+    within, between = (one(tests, metric="accuracy", contrast=each) for each in (WITHIN, BETWEEN))
+    assert within["statistic"] == pytest.approx(score["estimate"] / score["se"], abs=0.005)
+    assert 13 <= within["df"] <= 13 + 26
+    assert between["effect_size"] == pytest.approx(np.exp(score["estimate"] - control["estimate"]), abs=0.005)

@@ -1,0 +1,110 @@
+import math
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from analysis import analyse, run_power
+from analysis.power.assumptions import contrast_for, from_pilot
+from analysis.power.simulate import Spread, simulate
+from benchmarks.analysis_studies import design, study
+from studyplatform.problems import InputError
+
+NO_SPREAD = dict.fromkeys(("participant", "item", "item_slope", "participant_slope"), 0.0)
+TWO_ARMS = design("sampled", order={})
+
+
+@pytest.mark.parametrize("exact", [True, False])
+def test_simulated_accuracy_is_what_was_stated(exact):
+    data = simulate(TWO_ARMS, 600, 600, 70, {"score": 12}, Spread(item_slope=1), np.random.default_rng(1), exact=exact)
+    right = (data.trials["decision"] == data.trials["truth"]).groupby(data.trials["arm"]).mean()
+    assert list(100 * right) == pytest.approx([70, 82], abs=1 if exact else 2)
+
+
+def test_simulations_follow_the_design():
+    assert study(design("three arms"), 40, Spread(), 1).participants["arm"].value_counts().to_dict() == {
+        "control": 20,
+        "score": 10,
+        "words": 10,
+    }
+    sampled = study(design("sampled"), 40, Spread(), 1).trials
+    assert set(sampled.groupby("participant")["item"].nunique()) == {12}
+    assert set(sampled.groupby(["arm", "item"]).size()) == {10}
+    crossed = study(design("counterbalanced"), 12, Spread(), 1).trials
+    assert set(crossed.groupby(["participant", "arm"]).size()) == {8}
+    assert set(crossed.groupby(["item", "arm"]).size()) == {4}
+
+
+def test_power_matches_the_noncentral_t_formula(tmp_path):
+    steps = []
+    table = run_power(
+        TWO_ARMS, tmp_path, effect=8, baseline=60, participants=[40], items=[20], sds=NO_SPREAD, simulations=300,
+        progress=lambda done, _: steps.append(done),
+    )  # fmt: skip
+    shift = 0.08 / math.sqrt((0.6 * 0.4 + 0.68 * 0.32) / 20 / 20)
+    these = table.iloc[0]
+    assert these["claim"] == "on these items"
+    assert these["ci_low"] < stats.nct.sf(stats.t.isf(0.025, 38), 38, shift) < these["ci_high"]
+    assert steps == sorted(steps) and (steps[0], steps[-1]) == (0, 1)
+    assert {"power.csv", "power.svg", "power.png", "power.html"} <= {path.name for path in tmp_path.iterdir()}
+
+
+def test_more_participants_cannot_make_up_for_few_items(tmp_path):
+    table = run_power(
+        TWO_ARMS, tmp_path, effect=10, participants=[120], items=[8, 60], sds={"item_slope": 1}, simulations=30
+    )
+    power = table.set_index(["claim", "items"])["power"]
+    assert power["on these items", 8] > 0.7 > 0.4 > power["on items like these", 8]
+    assert power["on items like these", 60] > 0.7
+
+
+def test_a_pilot_gives_back_what_generated_it():
+    plan, spread = design("sampled", 120, order={}), Spread(participant=0.6, item=1.0, item_slope=0.8)
+    pilot = study(plan, 120, spread, 2, gain=10)
+    found = from_pilot(pilot, contrast_for(pilot, None))
+    assert (found.baseline, found.effect) == pytest.approx((65, 10), abs=3.5)
+    assert vars(found.spread) == pytest.approx(vars(spread), abs=0.15)
+    assert found.stating(None, 5, {"item": 2}).effect == 5
+
+
+@pytest.mark.parametrize(
+    ("name", "arm", "contrast"),
+    [
+        ("three arms", None, "treatment: score v control"),
+        ("three arms", "words", "treatment: words v control"),
+        ("baseline", "words", "words: treatment v baseline"),
+    ],
+)
+def test_the_aid_is_compared_with_no_aid(name, arm, contrast):
+    assert contrast_for(study(design(name), 8, Spread(), 1), arm).name == contrast
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"baseline": 0.6}, "baseline in percent"),
+        ({"effect": 45}, "outside 1 to 99%"),
+        ({"effect": math.nan}, "outside 1 to 99%"),
+        ({"participants": [3]}, "at least 4 participants"),
+        ({"items": [4]}, "and 5 items"),
+        ({"participants": [10**6]}, "1,000,000 trials"),
+        ({"simulations": 0}, "simulations"),
+        ({"arm": "scor"}, 'Did you mean "score"'),
+        ({"sds": {"item": -1}}, "from 0 to 10"),
+        ({"pilot": study(TWO_ARMS, 2, Spread(), 1)}, "The pilot cannot be used"),
+    ],
+)
+def test_impossible_requests_are_refused(tmp_path, options, message):
+    with pytest.raises(InputError, match=message):
+        run_power(TWO_ARMS, tmp_path, **options)
+
+
+def test_a_lucky_set_of_items_fools_only_the_claim_about_these_items():
+    tests = [
+        analyse(study(TWO_ARMS, 80, Spread(item_slope=2), seed, exact=False)).tests.query(
+            "metric == 'accuracy' and subset == 'all'"
+        )
+        for seed in range(20)
+    ]
+    rejected = sum(each.set_index("test")["p"] < 0.05 for each in tests)
+    assert rejected["welch"] >= 7 and rejected["mixed model"] <= 3

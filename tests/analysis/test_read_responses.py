@@ -1,0 +1,155 @@
+import csv
+from dataclasses import replace
+
+import pytest
+
+from analysis import analyse, read_responses
+from studyplatform.problems import InputError
+
+LOOPED = """
+responses:
+  arm: group
+  yes: ["1"]
+  no: ["2"]
+  questions: {trust: Q9}
+  trials:
+    - {phase: second, decision: "{number}_Q2", confidence: "{number}_Q3"}
+"""
+LOOP = [f"{number}_{question}" for number in range(1, 7) for question in ("Q2", "Q3")]
+ALL_RIGHT = ["1", "5"] * 3 + ["2", "4"] * 3
+
+
+@pytest.fixture
+def read(tmp_path, make_design):
+    def from_rows(rows, mapping=LOOPED, encoding="utf-8", delimiter=","):
+        with (tmp_path / "wide.csv").open("w", encoding=encoding, newline="") as file:
+            csv.writer(file, delimiter=delimiter).writerows(rows)
+        return read_responses(make_design(mapping), tmp_path / "wide.csv")
+
+    return from_rows
+
+
+def qualtrics(headers, worded=False):
+    normal, preview, test, spam = ("IP Address", "Survey Preview", "Survey Test", "Spam") if worded else "0128"
+    done, open_ = ("True", "False") if worded else "10"
+    names = ["ResponseId", "Status", "Finished", "group", "Q9", *LOOP]
+    texts = ["Response ID", "Response Type", "Finished", "group", "How far, in all?", *["Discharge?\nSure?"] * 12]
+    top = {
+        "three": [names, texts, [f'{{"ImportId":"{name}"}}' for name in names]],
+        "two": [names, texts],
+        "legacy": [["V1", "V7", "V10", *names[3:]], ["ResponseID", "Status", *texts[2:]]],
+    }
+    return [
+        *top[headers],
+        ["R_1", normal, done, "With score", "Fully", *ALL_RIGHT],
+        ["R_2", normal, done, "control", "-99", "2", "1", "-99", "-99", *ALL_RIGHT[4:]],
+        ["R_3", normal, open_, "control", "", "1", "3", *[""] * 10],
+        ["R_4", normal, done, "", "", *[""] * 12],
+        *([f"R_{kind}", kind, done, "nonsense", "9", *["9"] * 12] for kind in (preview, test, spam)),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("headers", "worded", "saved"),
+    [
+        ("three", False, {}),
+        ("three", True, {"encoding": "utf-16", "delimiter": "\t"}),
+        ("two", True, {}),
+        ("legacy", False, {"encoding": "utf-8-sig"}),
+    ],
+)
+def test_qualtrics_as_downloaded(read, headers, worded, saved):
+    results = analyse(read(qualtrics(headers, worded), **saved))
+    assert list(results.people["left_out"]) == ["", "", "unfinished", "no_answers", "preview", "test", "spam"]
+    accuracy = results.scores.query("metric == 'accuracy' and subset == 'all'")
+    assert accuracy[["participant", "arm", "value"]].to_numpy().tolist() == [
+        ["R_1", "aided", 100],
+        ["R_2", "control", 80],
+    ]
+    assert results.scored.trials["decision"].isna().sum() == 1
+    assert results.summary.query("metric == 'trust'")[["arm", "mean"]].to_numpy().tolist() == [["aided", 5]]
+    assert results.summary.query("metric == 'agreement'")["mean"].tolist() == [pytest.approx(400 / 6)]
+
+
+@pytest.mark.parametrize(("name", "questions"), [("modern_small.csv", "1234"), ("legacy_2header_bom.csv", "2345")])
+def test_real_qualtrics_test_rows_are_set_aside(shared, make_design, name, questions):
+    design = make_design("responses: {trials: [{phase: first, arm: control, decision: 'Q{item}'}]}")
+    items = [replace(item, id=number) for number, item in zip(questions, design.items, strict=False)]
+    data = read_responses(replace(design, items=items), shared / "qualtrics" / name)
+    assert list(data.participants["status"]) == ["test"] * (shared / "qualtrics" / name).read_text("utf-8").count("R_")
+
+
+@pytest.mark.parametrize(
+    ("row", "column", "cell", "message"),
+    [
+        (3, "2_Q3", "6", 'row 4, column "2_Q3": "6" is not a whole number from 1 to 5'),
+        (4, "6_Q2", "3", 'row 5, column "6_Q2": "3" is neither yes nor no'),
+        (3, "Q9", "0", 'row 4, column "Q9": "0" is not a whole number'),
+        (4, "ResponseId", "R_1", 'row 5, column "ResponseId": "R_1" has a row above'),
+        (3, "group", "aidde", 'row 4, column "group": "aidde" is not an arm. Did you mean "aided"'),
+        (3, "group", "", 'row 4, column "group": This response has answers but no arm'),
+        (0, "6_Q2", "7_Q2", 'column "7_Q2": The stimuli have no item "7"'),
+        (0, "6_Q2", "other", 'There is no column "6_Q2"'),
+    ],
+)
+def test_a_fault_names_its_row_and_column(read, row, column, cell, message):
+    rows = qualtrics("three")
+    rows[row][rows[0].index(column)] = cell
+    with pytest.raises(InputError, match=message):
+        read(rows)
+
+
+BRANCHED = """
+responses:
+  participant: id
+  trials:
+    - {phase: second, arm: control, decision: "c_{item}"}
+    - {phase: second, arm: aided, decision: "a_{item}", seconds: "t_{item}"}
+"""
+BRANCHES = ["id", *(f"{branch}_{item}" for branch in "cat" for item in "abcdef")]
+
+
+def test_the_arm_is_the_one_whose_columns_were_answered(read):
+    data = read([BRANCHES, ["p", *["yes"] * 6], ["q", *[""] * 6, *["no"] * 6, *["2.5"] * 6]], BRANCHED)
+    assert data.participants["arm"].to_dict() == {"p": "control", "q": "aided"}
+    assert data.trials["time_ms"].fillna(0).tolist() == [0] * 6 + [2500] * 6
+    with pytest.raises(InputError, match='row 2, column "a_a": This is an answer in another arm'):
+        read([BRANCHES, ["p", *["yes"] * 7]], BRANCHED)
+
+
+def test_a_counterbalanced_file_keeps_only_the_trials_shown(tmp_path, make_design):
+    design = make_design(
+        BRANCHED + "order: {counterbalance: true}", lambda text: text.replace("  - {name: first}\n", "")
+    )
+    (tmp_path / "wide.csv").write_text(",".join(BRANCHES) + "\np,1,1,1,,,,,,,0,0,0\n")
+    assert "".join(read_responses(design, tmp_path / "wide.csv").trials["arm"].astype(str).str[0]) == "cccaaa"
+    (tmp_path / "wide.csv").write_text(",".join(BRANCHES) + "\np,1,1,1,,,,1,,,0,0,0\n")
+    with pytest.raises(InputError, match='row 2, column "a_a": This item was already answered'):
+        read_responses(design, tmp_path / "wide.csv")
+
+
+REDCAP = """
+responses:
+  arm: group
+  arms: {control: "1", aided: "2"}
+  trials:
+    - {phase: first, event: day_1_arm_1, decision: "ok_{item}"}
+    - {phase: second, event: day_2_arm_1, decision: "ok_{item}"}
+"""
+
+
+def test_longitudinal_redcap(read):
+    rows = [
+        ["record_id", "redcap_event_name", "group", *(f"ok_{item}" for item in "abcdef"), "moles_complete"],
+        ["1", "day_1_arm_1", "2", *"111111", "2"],
+        ["1", "day_2_arm_1", "", *"111000", "2"],
+        ["2", "day_1_arm_1", "1", *"111000", "2"],
+        ["2", "day_2_arm_1", "", "1", *[""] * 5, "1"],
+        ["3", "day_1_arm_1", "1", *"111000", "2"],
+    ]
+    results = analyse(read(rows, REDCAP))
+    assert list(results.people["left_out"]) == ["", "unfinished", "unfinished"]
+    scores = results.scores.query("metric == 'accuracy' and subset == 'all'")
+    assert scores[["arm", "phase", "value"]].to_numpy().tolist() == [["aided", "first", 50], ["aided", "second", 100]]
+    with pytest.raises(InputError, match=r"Name the last one as responses\.finished"):
+        read([[*rows[0], "consent_complete"], *rows[1:]], REDCAP)

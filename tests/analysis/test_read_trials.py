@@ -1,0 +1,116 @@
+import pandas as pd
+import pytest
+
+from analysis import analyse, read_export, read_trials
+from studyplatform.problems import InputError
+
+HEADER = "participant,arm,item,decision,truth"
+
+
+@pytest.fixture
+def read(tmp_path):
+    def from_lines(*lines, **options):
+        (tmp_path / "t.csv").write_text("\n".join(lines), encoding="utf-8")
+        return read_trials(tmp_path / "t.csv", **options)
+
+    return from_lines
+
+
+@pytest.mark.parametrize(
+    ("yes", "no"), [("Yes", "No"), ("1", "0"), ("TRUE", "false"), ("1.0", "0.0"), ("cat", "dog"), ("1", "2")]
+)
+def test_any_two_labels(read, yes, no):
+    data = read(HEADER, f"007,a,x,{yes},{yes}", f"007,a,y,{yes},{no}", f"007,a,z,NA,{no}")
+    assert data.trials["decision"].fillna(-1).tolist() == [1, 1, -1]
+    assert data.trials["truth"].tolist() == [1, 0, 0]
+    assert list(data.participants.index) == ["007"]
+    assert bool(data.notes) == (no in ("dog", "2"))
+
+
+def test_the_label_for_yes_can_be_named(read):
+    data = read(HEADER, "p,a,x,cat,cat", "p,a,y,cat,dog", yes=["Dog"])
+    assert (data.trials["truth"].tolist(), data.notes) == ([0, 1], ())
+    data = read(HEADER, "p,a,x,give,adequate", "p,a,y,hold,inadequate", yes=["give"], no=["hold"])
+    assert data.trials["decision"].tolist() == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ("q,a,x,maybe,yes,3", 'row 5, column "decision": "maybe" is neither yes nor no'),
+        ("q,a,x,yes,,3", 'row 5, column "truth": The right decision is missing'),
+        ("q,a,x,yes,yes,6", 'row 5, column "confidence": "6" is not a whole number from 1 to 5'),
+        ("q,a,x,yes,yes,high", 'row 5, column "confidence": "high" is not a number'),
+        ("p,a,x,no,yes,3", 'row 5, column "item": "p" already answered item "x" in row 2'),
+        ("q,a,x,yes,no,3", 'row 5, column "truth": The truth of item "x" is different in row 2'),
+        ("r,b,y,yes,no,3", 'row 5, column "arm": The arm of participant "r" is different in row 4'),
+        (",a,x,yes,yes,3", 'row 5, column "participant": The cell is empty'),
+    ],
+)
+def test_a_fault_names_its_row_and_column(read, row, message):
+    with pytest.raises(InputError, match=message):
+        read(HEADER + ",confidence", "p,a,x,yes,yes,1", "p,a,y,no,no,5", "r,a,x,no,yes,2", row)
+
+
+def test_a_missing_column_is_named(read):
+    with pytest.raises(InputError, match='There is no column "truth"'):
+        read("participant,item,decision", "p,x,yes")
+
+
+def test_another_confidence_scale(read, one):
+    data = read(HEADER + ",confidence", "p,a,x,yes,yes,80", "p,a,y,yes,no,30.5", scale=(0, 100))
+    assert one(analyse(data).summary, metric="cwa", subset="all")["mean"] == pytest.approx(24.75)
+
+
+def test_a_scale_that_may_be_shorter_is_pointed_out(read):
+    assert "none is above 4" in read(HEADER + ",confidence", "p,a,x,yes,yes,4").notes[0]
+
+
+def test_only_a_name_makes_a_phase_the_baseline(read):
+    lines = [HEADER + ",phase", "p,a,x,yes,yes,{}", "p,a,x,no,yes,{}"]
+    assert read("\n".join(lines).format("post", "Pre")).levels("phase") == ["Pre", "post"]
+    unnamed = read("\n".join(lines).format("10", "2"))
+    assert (unnamed.baseline, unnamed.levels("phase")) == ("", ["2", "10"])
+    assert "--baseline" in unnamed.notes[0]
+    assert read("\n".join(lines).format("10", "2"), baseline="2").baseline == "2"
+    with pytest.raises(InputError, match='There is no phase "3"'):
+        read("\n".join(lines).format("10", "2"), baseline="3")
+
+
+def test_a_baseline_written_as_an_arm_is_not_counterbalancing(read):
+    rows = [
+        f"{who},{arm},x,yes,yes,{phase}" for who in "pq" for arm, phase in (("none", "baseline"), (who * 2, "later"))
+    ]
+    data = read(HEADER + ",phase", *rows)
+    assert (data.counterbalanced, list(data.trials["arm"])) == (False, ["pp", "pp", "qq", "qq"])
+
+
+def test_the_periods_of_a_crossover_are_paired(read):
+    data = read(HEADER + ",phase", "p,a,x,yes,yes,1", "p,b,x,no,yes,2", "q,b,x,yes,yes,1", "q,a,x,no,yes,2")
+    assert (data.counterbalanced, data.levels("phase")) == (True, ["all"])
+
+
+def test_own_risk_levels_can_be_called_harmful(read, one):
+    data = read(HEADER + ",risk", "p,a,x,yes,no,Grave", "p,a,y,no,no,slight", "p,a,z,no,no,grave", harmful=["grave"])
+    assert one(analyse(data).summary, metric="harmful_accepted", subset="all")["mean"] == 50
+
+
+def test_a_data_frame_in_any_order_gives_the_files_results(reference):
+    frame = pd.read_csv(reference / "parallel.csv").sample(frac=1, random_state=1)
+    sources = (reference / "parallel.csv", frame)
+    file, shuffled = (analyse(read_trials(each), mixed_models=False).tests for each in sources)
+    pd.testing.assert_frame_equal(file, shuffled, atol=1e-9)
+
+
+def test_an_exports_trials_leave_out_the_same_people_as_the_export(make_export):
+    out = [
+        {"arm": "aided", "wrong": ("abc", "abc"), "excluded": 1},
+        {"arm": "aided", "wrong": ["d"], "status": "active"},
+    ]
+    folder = make_export(out)
+    whole, alone = (
+        analyse(data, mixed_models=False).summary.query("metric == 'cwa'").set_index(["subset", "arm", "phase"])
+        for data in (read_export(folder), read_trials(folder / "trials.csv"))
+    )
+    pd.testing.assert_frame_equal(whole.sort_index(), alone.sort_index())
+    assert set(alone["n"]) == {4}

@@ -1,0 +1,133 @@
+import html
+import re
+from pathlib import Path
+
+import pytest
+
+from analysis import analyse, read_export, read_trials
+from analysis.naming import p_value
+from analysis.report.latex import to_latex
+
+HOSTILE = r"<script>$\frac{1$ & 50%_#"
+
+
+def words(path):
+    return " ".join(
+        html.unescape(re.sub(r"<style>.*</style>|<[^>]+>", "", path.read_text("utf-8"), flags=re.S)).split()
+    )
+
+
+def assert_tidy(report):
+    source = report.read_text("utf-8")
+    assert source.count("<style") == 1
+    assert not re.search(r'<script| style=|(src|href)="(?!data:|#)|<img(?![^>]* alt="\w)', source)
+    for text in (words(report), *(path.read_text("utf-8") for path in report.parent.glob("*.csv"))):
+        assert not re.search(r"\b(nan|NaN|inf)\b", text)
+
+
+def test_a_full_report(make_export, tmp_path):
+    others = [
+        {"status": "no_consent"},
+        {"status": "screened_out"},
+        {"status": "turned_away"},
+        {"arm": "aided", "status": "withdrawn"},
+        {"arm": "aided", "status": "active", "replaced": 1, "version": 2},
+        {"arm": "control", "wrong": ("a", "b"), "excluded": 1, "exclusion_reason": HOSTILE, "replaced": 1},
+    ]
+    correction = {"item": "c", "field": "risk", "old": "high", "new": "mild", "reason": "Second look", "at": "2025"}
+    export = make_export(
+        others,
+        "analysis: {primary: {metric: cwa}}",
+        cohort="simulated",
+        manifest={"corrections": [correction]},
+        change=lambda text: text.replace("With score", f"'{HOSTILE}'"),
+    )
+    steps = []
+    report = analyse(read_export(export)).save(tmp_path / "out", progress=lambda done, _: steps.append(done))
+    assert_tidy(report)
+    text = words(report)
+    for expected in (
+        "SIMULATED DATA: no real participants. Is this mole harmless?",
+        "Fictional material.",
+        "The data span 2 versions",
+        "Gold labels were corrected after launch: 1 change",
+        "The primary outcome is confidence-weighted accuracy.",
+        "Welch: difference = 20.0, 95% CI [−8.3, 48.3], t(6) = 1.73, p = .134, d = 1.22",
+        "Of 14 records, 11 reached an arm and 8 are analysed.",
+        f"Excluded by a researcher: {HOSTILE}",
+    ):
+        assert expected in text
+    figures = {path.stem: path.read_text("utf-8") for path in (tmp_path / "out" / "figures").glob("*.svg")}
+    assert figures.keys() == {"flow", "scores", "scores-by-truth", "risk", "calibration", "items", "roc", "post-survey"}
+    for name, svg in figures.items():
+        assert "SIMULATED DATA" in svg
+        assert (tmp_path / "out" / "figures" / f"{name}.png").read_bytes().startswith(b"\x89PNG")
+    drawn = " ".join(" ".join(re.findall(r"<!-- (.*?) -->", figures["flow"])).split())
+    for reason in (
+        "Did not consent",
+        "Screened out",
+        "Turned away",
+        "Withdrew",
+        "Did not finish",
+        "Replaced while idle",
+    ):
+        assert f"{reason}: 1" in drawn
+    assert "1 returned and finished" in drawn
+    assert r"\textless{}script\textgreater{}\$\textbackslash{}frac\{1\$ \& 50\%\_\#" in (
+        tmp_path / "out/tables/scores.tex"
+    ).read_text("utf-8")
+    assert steps == sorted(steps) and steps[-1] == 1
+
+
+@pytest.mark.parametrize(
+    ("people", "sentence"),
+    [
+        ([], "There are no answers to analyse yet"),
+        ([{"arm": "aided", "wrong": ["a"], "status": "active"}], "There are no answers to analyse yet"),
+        ([{"arm": "aided", "wrong": ("a", "b")}], "No test: a group has no participant"),
+        (
+            [{"arm": arm, "wrong": ("a", "b")} for arm in ("aided", "control")],
+            "No test: a group has only one participant",
+        ),
+        ([{"arm": arm, "wrong": ("", "")} for arm in ("aided", "control") * 2], "No test: the scores do not vary"),
+    ],
+)
+@pytest.mark.filterwarnings("error")
+def test_degenerate_data_get_a_sentence(make_export, tmp_path, people, sentence):
+    report = analyse(read_export(make_export(people, alone=True))).save(tmp_path / "out")
+    assert sentence in words(report).partition("Participant flow")[0]
+    assert_tidy(report)
+
+
+def test_the_same_input_gives_the_same_bytes(tmp_path):
+    rows = [
+        f"{person},{item},{(person * item + person // 2) % 3 > 0},{item % 2}"
+        for person in range(6)
+        for item in range(6)
+    ]
+    (tmp_path / "t.csv").write_text("\n".join(["participant,item,decision,truth", *rows]))
+
+    def saved(name):
+        out = analyse(read_trials(tmp_path / "t.csv")).save(tmp_path / name).parent
+        return {path.relative_to(out): path.read_bytes() for path in out.rglob("*.*")}
+
+    first = saved("first")
+    assert first == saved("second")
+    assert first[Path("summary.csv")].decode("utf-8-sig").startswith("metric,subset,arm,phase,n,mean,sd,")
+    assert first[Path("tests.csv")].decode("utf-8-sig").startswith("metric,subset,contrast,test,statistic,df,p,")
+    assert first[Path("models.csv")].decode("utf-8-sig").startswith("model,term,estimate,se,p,")
+    assert "there is nothing to compare" in words(tmp_path / "first" / "report.html")
+
+
+@pytest.mark.parametrize(
+    ("p", "text"), [(0.0004, "< .001"), (0.0123, ".012"), (0.04996, ".04996"), (0.0501, ".050"), (1, "> .999")]
+)
+def test_rounding_never_carries_a_p_value_across_the_line(p, text):
+    assert p_value(p) == text
+
+
+def test_latex_rows_fill_their_columns():
+    latex = to_latex("t", "Caption", ["A", "B", "C"], [["Group"], ["[x]", "−1", "2"], ["y", "No test"]], 1, "")
+    assert r"\begin{longtable}{lrr}" in latex
+    assert "{[}x{]} & $-$1 & 2 \\\\\ny & \\multicolumn{2}" in latex
+    assert r"\multicolumn{3}" in latex
