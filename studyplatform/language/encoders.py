@@ -1,0 +1,124 @@
+"""Sentence and token embeddings: batched by length, in bfloat16 where the processor has it, and cached."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from studyplatform.language.cache import Cache
+from studyplatform.language.extras import need
+from studyplatform.language.models import locate
+from studyplatform.language.progress import Progress
+
+MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+LABSE = "sentence-transformers/LaBSE"
+TOKENS_A_BATCH = 1024
+TEXTS_A_SAVE = 1024
+Vectors = NDArray[np.float32]
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """A text's vector, and one for each of its tokens. All have length 1."""
+
+    sentence: Vectors
+    tokens: Vectors
+    token_ids: list[int]
+
+
+class Encoder:
+    """A sentence-transformers model. A text too long for it is read in windows, which are averaged: none is cut."""
+
+    def __init__(self, model: str = MINILM) -> None:
+        self.name = model
+        self.torch = need("torch")
+        self.folder, self.version = locate(model)
+
+    @cached_property
+    def precision(self) -> str:
+        native = getattr(self.torch.cpu, "_is_avx512_bf16_supported", lambda: False)
+        return "bfloat16" if native() and not self.torch.cuda.is_available() else "float32"
+
+    @property
+    def made_by(self) -> str:
+        return f"{self.name}@{self.version} {self.precision}"
+
+    @cached_property
+    def model(self) -> Any:
+        model = need("sentence_transformers").SentenceTransformer(str(self.folder))
+        return model.to(getattr(self.torch, self.precision)).eval()
+
+    def embed(self, texts: Sequence[str], progress: Progress | None = None) -> Vectors:
+        """One row of length 1 for each text, from the cache where it has been seen before."""
+        cache = Cache(f"embedding {self.made_by}")
+        stored = cache.get(set(texts))
+        missing = sorted(set(texts) - stored.keys(), key=lambda text: (len(text), text))
+        for start in range(0, len(missing), TEXTS_A_SAVE):
+            if progress:
+                progress(start / len(missing), "Embedding")
+            chunk = missing[start : start + TEXTS_A_SAVE]
+            made = {text: each.sentence.tobytes() for text, each in zip(chunk, self.encode(chunk), strict=True)}
+            cache.put(made)
+            stored |= made
+        return np.array([np.frombuffer(stored[text], dtype=np.float32) for text in texts], dtype=np.float32)
+
+    def encode(self, texts: Sequence[str]) -> list[Encoded]:
+        """Sentence and token vectors, not cached."""
+        if not texts:
+            return []
+        limit = self.model.max_seq_length
+        windows = self.model.tokenizer(list(texts), truncation=True, max_length=limit, return_overflowing_tokens=True)
+        done = dict(self._run(windows["input_ids"]))
+        parts: list[list[Encoded]] = [[] for _ in texts]
+        for window, text in enumerate(windows["overflow_to_sample_mapping"]):
+            parts[text].append(done[window])
+        return [each[0] if len(each) == 1 else _join(each) for each in parts]
+
+    def _run(self, windows: list[list[int]]) -> Iterator[tuple[int, Encoded]]:
+        torch, pad = self.torch, self.model.tokenizer.pad_token_id
+        for batch in _batches(list(map(len, windows))):
+            width = len(windows[batch[-1]])
+            ids = torch.tensor([windows[each] + [pad] * (width - len(windows[each])) for each in batch])
+            mask = (torch.arange(width) < torch.tensor([[len(windows[each])] for each in batch])).long()
+            with torch.inference_mode():
+                out = self.model({"input_ids": ids.to(self.model.device), "attention_mask": mask.to(self.model.device)})
+            sentences, tokens = (
+                _unit(out[key].float().cpu().numpy()) for key in ("sentence_embedding", "token_embeddings")
+            )
+            for row, each in enumerate(batch):
+                yield each, Encoded(sentences[row], tokens[row, 1 : len(windows[each]) - 1], windows[each][1:-1])
+
+
+def _batches(lengths: list[int]) -> Iterator[list[int]]:
+    batch: list[int] = []
+    for each in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if batch and (len(batch) + 1) * lengths[each] > TOKENS_A_BATCH:
+            yield batch
+            batch = []
+        batch.append(each)
+    yield batch
+
+
+def _unit(vectors: Vectors) -> Vectors:
+    lengths: Vectors = np.sqrt(np.einsum("...i,...i", vectors, vectors))
+    return vectors / lengths[..., None]
+
+
+def _join(windows: list[Encoded]) -> Encoded:
+    mean = np.average([each.sentence for each in windows], axis=0, weights=[len(each.tokens) for each in windows])
+    ids = [token for each in windows for token in each.token_ids]
+    return Encoded(_unit(mean.astype(np.float32)), np.concatenate([each.tokens for each in windows]), ids)
+
+
+@lru_cache(maxsize=2)
+def load_encoder(model: str = MINILM) -> Encoder:
+    """The encoder, shared within the process. Its weights are read when first needed."""
+    return Encoder(model)
+
+
+def embed(texts: Sequence[str], model: str = MINILM, progress: Progress | None = None) -> Vectors:
+    """One row of length 1 for each text, so that a dot product is a cosine. `load_encoder(model).made_by` names it."""
+    return load_encoder(model).embed(texts, progress)
