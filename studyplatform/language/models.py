@@ -31,6 +31,6 @@ def _download(model: str, weights: str) -> Path:
         )
     except Exception as error:  # the hub's errors, its HTTP client's and the file system's share no base
         raise InputError(
-            f"{quote(model)} is not a folder, and could not be downloaded from huggingface.co ({type(error).__name__}). "
+            f"{quote(model)} is no folder, and could not be downloaded from huggingface.co ({type(error).__name__}). "
             "Check the name and the connection, or download the model elsewhere and give its folder."
         ) from error
