@@ -58,7 +58,7 @@ def _losses(arm: Group, letters: int) -> list[str]:
     if arm.replaced:
         lines += [
             "",
-            wrap(f"Replaced while idle: {arm.replaced:,}, of whom {arm.returned:,} returned and finished", letters),
+            *_counts({"Replaced while idle": arm.replaced, "Of those, returned and finished": arm.returned}, letters),
         ]
     return lines
 

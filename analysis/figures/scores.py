@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from analysis.contrasts import main_phase
 from analysis.dataset import Floats
-from analysis.figures.style import GREY, MARKERS, cloud, legend, look, offsets, panels, whisker, wrap
+from analysis.figures.style import GREY, MARKERS, cloud, label_places, legend, look, offsets, panels, whisker, wrap
 from analysis.measures import RISK, Cell, Outcome
 from analysis.naming import capital, count, outcome_name, subset_name
 from analysis.results import Results
@@ -44,7 +44,7 @@ def by_arm_and_phase(results: Results, outcomes: list[Outcome]) -> Figure:
                 style.update(marker=shapes[phase], color=GREY if phase == data.baseline else style["color"])
                 cloud(axes, x - min(step, 0.4) * 0.17, values, min(step, 0.4) * 0.2, **style)
                 _mean(axes, x + min(step, 0.4) * 0.24, outcome, values, style)
-        axes.set_xticks(range(len(arms)), [wrap(data.title(arm), 84 // columns // len(arms)) for arm in arms])
+        label_places(axes, [data.title(arm) for arm in arms], 90 // columns)
         axes.set(xlim=(-0.55, len(arms) - 0.45), ylabel=wrap(capital(outcome_name(Outcome(outcome.metric), True)), 40))
         axes.set_title(capital(subset_name(outcome.subset)))
         axes.grid(axis="y")
@@ -68,8 +68,7 @@ def by_risk(results: Results) -> Figure:
             values = results.scored.of(outcome, Cell(arm, phase)).to_numpy()
             _mean(axes, place + shift + step * 0.17, outcome, values, look(index))
     sizes = items.groupby("risk")["item"].nunique()
-    labels = [f"{wrap(capital(level), 90 // len(levels))}\n{count(sizes.get(level, 0), 'item')}" for level in levels]
-    axes.set_xticks(range(len(levels)), labels)
+    label_places(axes, [f"{capital(level)}\n{count(sizes.get(level, 0), 'item')}" for level in levels], 90)
     axes.set(xlim=(-0.5, len(levels) - 0.5), ylim=(-3, 103), xlabel="Gold risk level", ylabel="Accuracy (%)")
     axes.grid(axis="y")
     arm_legend(figure, results)
@@ -88,12 +87,16 @@ def calibration(results: Results) -> Figure:
     figure, [axes] = panels(1, 3.2)
     axes.plot([low, high], [50, 100], color=GREY, linestyle="--", linewidth=0.8)
     arms = data.levels("arm")
-    shifts = offsets(len(arms), 0.3 * (high - low) / steps)
+    gap = min(0.6 / len(arms), 0.2) * (high - low) / steps
+    shifts = offsets(len(arms), gap * len(arms))
     for (arm, level), scores in people.reset_index().groupby(["arm", "rating"])["right"]:
         if len(scores) >= FEWEST_RATERS:
             index = arms.index(str(arm))
+            cloud(axes, shifts[index] + level - gap * 0.4, scores.to_numpy(), gap * 0.15, size=2.2, **look(index))
             _mean(axes, shifts[index] + level, Outcome("accuracy"), scores.to_numpy(), look(index))
-    axes.set(xticks=np.linspace(low, high, round(steps) + 1), ylim=(0, 103), xlabel="Confidence", ylabel="Accuracy (%)")
+    axes.set(
+        xticks=np.linspace(low, high, round(steps) + 1), ylim=(-3, 103), xlabel="Confidence", ylabel="Accuracy (%)"
+    )
     axes.grid(axis="y")
     arm_legend(figure, results)
     return figure

@@ -70,6 +70,15 @@ def wrap(text: str, width: int, lines: int = 3) -> str:
     return textwrap.fill(text, max(width, 6), max_lines=lines, placeholder="…")
 
 
+def label_places(axes: Axes, labels: Sequence[str], letters: int) -> None:
+    """Name the categories along an axis that has room for so many letters, aslant if a word would not fit."""
+    width = letters // len(labels)
+    fits = all(len(word) <= width for label in labels for word in label.split())
+    wrapped = ["\n".join(wrap(line, width if fits else 22) for line in label.splitlines()) for label in labels]
+    slant: dict[str, Any] = {} if fits else {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
+    axes.set_xticks(range(len(labels)), wrapped, **slant)
+
+
 def offsets(count: int, span: float = 0.72) -> Floats:
     """Where each of several series stands around its category."""
     return (np.arange(count) - (count - 1) / 2) * span / max(count, 1)

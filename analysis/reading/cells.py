@@ -1,6 +1,7 @@
 """Turn a table's columns of text into values, collecting every fault with its row and column."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -50,7 +51,7 @@ class Cells:
         return self.read(title, str)
 
     def is_blank(self, cell: str) -> bool:
-        return fold(cell) in self.blanks
+        return as_label(cell) in self.blanks
 
     def floats(self, title: str, reader: Reader) -> Floats:
         values: Floats = self.read(title, lambda cell: math.nan if self.is_blank(cell) else reader(cell), float)
@@ -83,13 +84,18 @@ def filled(cell: str) -> str:
     return cell
 
 
+def as_label(cell: str) -> str:
+    """Folded, and with a code that a spreadsheet wrote as 2.0 back to 2."""
+    return re.sub(r"^(-?[0-9]+)[.,]0+$", r"\1", fold(cell))
+
+
 def vocabulary(yes: Iterable[str], no: Iterable[str]) -> dict[str, str]:
-    return {fold(label): "yes" for label in yes} | {fold(label): "no" for label in no}
+    return {as_label(label): "yes" for label in yes} | {as_label(label): "no" for label in no}
 
 
 def yes_no(labels: Mapping[str, str], fix: str) -> Reader:
     def read(cell: str) -> float:
-        if answer := labels.get(fold(cell)) or to_yes_no(cell):
+        if answer := labels.get(as_label(cell)) or to_yes_no(as_label(cell)):
             return float(answer == "yes")
         raise ValueError(f"{quote(cell)} is neither yes nor no.", fix)
 

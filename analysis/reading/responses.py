@@ -9,7 +9,7 @@ import pandas as pd
 from analysis.dataset import AS_NUMBER, EVERY_ARM, KEYS, NUMBERS, PERSON, Dataset
 from analysis.reading import vendors
 from analysis.reading.blocks import check_headers, headers, read_block
-from analysis.reading.cells import BLANKS, Cells, filled, in_order
+from analysis.reading.cells import BLANKS, Cells, as_label, filled, in_order
 from analysis.reading.study import design_items, rated_fields, rating_reader, study_dataset
 from studyplatform.problems import InputError, Problem, quote, suggest
 from studyplatform.studyfile import Design, Spec
@@ -24,7 +24,7 @@ def read_responses(design: Design, path: Path | str) -> Dataset:
     table = vendors.without_extra_headers(read_file(path, expect=[spec.responses.arm, *headers(design)]))
     check_headers(design, table)
     kinds = vendors.set_aside(table)
-    blanks = BLANKS | {fold(label) + end for label in spec.responses.missing for end in ("", ".0")}
+    blanks = BLANKS | set(map(as_label, spec.responses.missing))
     cells = Cells(vendors.take(table, [row for row, kind in enumerate(kinds) if not kind]), blanks)
     rows = _rows(cells, spec)
     answers = pd.concat([read_block(cells, design, block, rows) for block in spec.responses.trials])
@@ -68,12 +68,12 @@ def _rows(cells: Cells, spec: Spec) -> pd.DataFrame:
 
 
 def _arm(cells: Cells, spec: Spec, cell: str) -> str | None:
-    labels = {fold(label): arm.name for arm in spec.arms for label in (arm.title, arm.name) if label}
-    labels |= {fold(label): name for name, label in spec.responses.arms.items()}
-    if fold(cell) not in labels and not cells.is_blank(cell):
+    labels = {as_label(label): arm.name for arm in spec.arms for label in (arm.title, arm.name) if label}
+    labels |= {as_label(label): name for name, label in spec.responses.arms.items()}
+    if as_label(cell) not in labels and not cells.is_blank(cell):
         fix = f"{suggest(cell, (arm.name for arm in spec.arms))} Give other labels under responses.arms."
         raise ValueError(f"{quote(cell)} is not an arm.", fix)
-    return labels.get(fold(cell))
+    return labels.get(as_label(cell))
 
 
 def _questions(cells: Cells, spec: Spec) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from analysis.dataset import EVERY_ARM, Dataset
-from analysis.reading.cells import Cells, in_order, vocabulary
+from analysis.reading.cells import Cells, as_label, in_order, vocabulary
 from analysis.reading.long import REQUIRED, check_constant, check_unique, read_long, read_people
 from analysis.reading.study import harmful_levels
 from studyplatform.problems import InputError, Problem, quote, suggest
@@ -60,7 +60,7 @@ def read_trials(
         harmful=tuple(_level(cells, trials, "risk", name) for name in harmful) or harmful_levels(spec),
         ratings=ratings,
         counterbalanced=counterbalanced,
-        notes=(*label_notes, *(() if scale else _scale_notes(trials)), *(() if counterbalanced else phase_notes)),
+        notes=(*label_notes, *_assumed(cells, trials, scale), *(() if counterbalanced else phase_notes)),
     )
 
 
@@ -84,8 +84,10 @@ def _labels(cells: Cells, given: dict[str, str]) -> tuple[dict[str, str], list[s
     return {first: "yes", second: "no"} | given, [] if given.keys() & set(pair) else [note]
 
 
-def _scale_notes(trials: pd.DataFrame) -> Iterator[str]:
-    if (highest := trials["confidence"].max()) < USUAL_SCALE[1]:
+def _assumed(cells: Cells, trials: pd.DataFrame, scale: tuple[float, float] | None) -> Iterator[str]:
+    if "arm" not in cells.table:
+        yield "There is no column called arm, so everyone is analysed as one group."
+    if not scale and (highest := trials["confidence"].max()) < USUAL_SCALE[1]:
         yield f"Confidence is taken to run from 1 to 5, but none is above {highest:g}. If it ends lower, pass --scale."
 
 
@@ -93,7 +95,7 @@ def _commonest(cells: Cells, title: str) -> list[str]:
     counts: Counter[str] = Counter()
     for cell, count in Counter(cells.table[title]).items():
         if not cells.is_blank(cell):
-            counts[fold(cell)] += count
+            counts[as_label(cell)] += count
     return [label for label, _ in counts.most_common(2)]
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from analysis.reading.cells import Cells, yes_no
+from analysis.reading.cells import Cells, as_label, yes_no
 from studyplatform.problems import InputError, Problem
 from studyplatform.tables import Table, fold
 
@@ -41,9 +41,9 @@ def set_aside(table: Table) -> list[str]:
 
 
 def _kind(status: str, channel: str) -> str:
-    whole = status.removesuffix(".0")
-    code = int(whole) if whole.isdecimal() else 0
-    words = {*fold(status).split("_"), fold(channel)}
+    label = as_label(status)
+    code = int(label) if label.isdecimal() else 0
+    words = {*label.split("_"), fold(channel)}
     return next((kind for kind, bit in NOT_RESPONSES.items() if code & bit or kind in words), "")
 
 

@@ -139,7 +139,8 @@ def _others(results: Results) -> Iterator[Block]:
         caption = (
             f"Calibration ({main_phase(results.data)} phase): mean accuracy, with its 95% interval, of the "
             "participants who gave "
-            f"each rating, if at least {scores.FEWEST_RATERS} did. The dashed line runs from guessing to certainty."
+            f"each rating, if at least {scores.FEWEST_RATERS} did. Small points are participants. The dashed line "
+            "runs from guessing to certainty."
         )
         yield Picture(
             "calibration", caption, "Accuracy against confidence in each arm.", lambda: scores.calibration(results)

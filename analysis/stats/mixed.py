@@ -1,5 +1,6 @@
 """Mixed models with crossed participants and items, fitted by glmm."""
 
+import re
 import warnings
 from dataclasses import dataclass
 from typing import Any
@@ -14,6 +15,7 @@ from analysis.stats.means import t_test
 
 FEWEST_ITEMS = 5
 MOST_SLOPES = 4
+MANY_PARTICIPANTS = 300
 INTERCEPTS = "(1 | item) + (1 | participant)"
 ITEM_SLOPES = "(1 + {slopes} | item) + (1 | participant)"
 ALL_SLOPES = "(1 + {slopes} | item) + (1 + {slopes} | participant)"
@@ -103,14 +105,24 @@ def fit(trials: pd.DataFrame, random: str, logistic: bool) -> Model | None:
         own = pd.factorize(trials[name], sort=True)[0]
         columns |= {name: pd.Categorical(own), f"{name}_condition": pd.Categorical(own * len(conditions) + codes)}
     slopes = " + ".join(terms)
+    formula = f"y ~ {slopes} + {_fastest_order(random, trials).format(slopes=slopes)}"
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", glmm.DiagnosticWarning)  # read from the fit instead
-        formula = f"y ~ {slopes} + {random.format(slopes=slopes)}"
-        result = glmm.fit(columns, formula, "binomial" if logistic else "gaussian")
+        try:
+            result = glmm.fit(columns, formula, "binomial" if logistic else "gaussian")
+        except ValueError:  # a shape of model that glmm does not fit
+            return None
     if not (result.converged and result.diagnostics["boundary"] != "upper_limit" and np.all(result.se > 0)):
         return None
     note = " ".join([FELL_BACK] * ("item_condition" in random) + [SINGULAR] * result.singular)
     return Model(result, conditions, random, trials["participant"].nunique(), trials["item"].nunique(), note)
+
+
+def _fastest_order(random: str, trials: pd.DataFrame) -> str:
+    """The same model. glmm is fastest with items first in a small study, but far slower so in a large one."""
+    if trials["participant"].nunique() <= MANY_PARTICIPANTS:
+        return random
+    return " + ".join(sorted(re.findall(r"\(.*?\)", random), key=lambda term: "participant" not in term))
 
 
 def fit_fullest(trials: pd.DataFrame, logistic: bool, counterbalanced: bool) -> Model:

@@ -42,7 +42,7 @@ def qualtrics(headers, worded=False):
     return [
         *top[headers],
         ["R_1", normal, done, "With score", "Fully", *ALL_RIGHT],
-        ["R_2", normal, done, "control", "-99", "2", "1", "-99", "-99", *ALL_RIGHT[4:]],
+        ["R_2", normal, done, "control", "-99", "2.0", "1.0", "-99.0", "-99", *ALL_RIGHT[4:]],
         ["R_3", normal, open_, "control", "", "1", "3", *[""] * 10],
         ["R_4", normal, done, "", "", *[""] * 12],
         *([f"R_{kind}", kind, done, "nonsense", "9", *["9"] * 12] for kind in (preview, test, spam)),

@@ -62,6 +62,10 @@ def test_another_confidence_scale(read, one):
     assert one(analyse(data).summary, metric="cwa", subset="all")["mean"] == pytest.approx(24.75)
 
 
+def test_a_missing_arm_column_is_pointed_out(read):
+    assert "no column called arm" in read("participant,group,item,decision,truth", "p,a,x,yes,yes").notes[0]
+
+
 def test_a_scale_that_may_be_shorter_is_pointed_out(read):
     assert "none is above 4" in read(HEADER + ",confidence", "p,a,x,yes,yes,4").notes[0]
 

@@ -72,7 +72,7 @@ def test_a_full_report(make_export, tmp_path):
         "Replaced while idle",
     ):
         assert f"{reason}: 1" in drawn
-    assert "1 returned and finished" in drawn
+    assert "returned and finished: 1" in drawn
     assert r"\textless{}script\textgreater{}\$\textbackslash{}frac\{1\$ \& 50\%\_\#" in (
         tmp_path / "out/tables/scores.tex"
     ).read_text("utf-8")

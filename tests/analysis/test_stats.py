@@ -122,6 +122,14 @@ def test_many_arms_take_the_fallback(trials):
     assert mixed.FELL_BACK in model.note and 0 < model.contrast("5", "2").p < 1
 
 
+def test_the_order_of_terms_for_large_studies_changes_no_result(trials, monkeypatch):
+    usual = mixed.fit_fullest(trials, logistic=True, counterbalanced=False).contrast("b", "a")
+    monkeypatch.setattr(mixed, "MANY_PARTICIPANTS", 1)
+    model = mixed.fit_fullest(trials, logistic=True, counterbalanced=False)
+    assert model.fit.re_groups[0][0] == "participant"
+    assert model.contrast("b", "a").p == pytest.approx(usual.p, abs=1e-3)
+
+
 def test_too_few_items_or_unvarying_answers_get_no_model(trials):
     with pytest.raises(NoTest, match="fewer than 5 items"):
         mixed.usable(trials[trials["item"] < 4])
