@@ -57,6 +57,13 @@ def percent_rejected(table: pd.DataFrame) -> pd.DataFrame:
     return (100 * groups["rejected"].sum() / groups["run"].sum()).round(1).dropna().unstack(["case", "item_slope"])
 
 
+def show(table: pd.DataFrame) -> None:
+    print(percent_rejected(table).to_string(na_rep=""))
+    each = (100 * table["rejected"] / table["run"]).dropna()
+    print(f"{len(each):,} single rates, from {each.min():.1f} to {each.max():.1f}:", end=" ")
+    print(f"{(each < 3.5).sum()} below 3.5, {(each > 7).sum()} above 7.")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--studies", type=int, default=1000)
@@ -67,7 +74,7 @@ def main() -> None:
         for item_slope in ITEM_SLOPES:
             done.append(rates(case, item_slope, args.studies))
             pd.concat(done).to_csv(args.out, index=False)
-    print(percent_rejected(pd.concat(done)).to_string(na_rep=""))
+    show(pd.concat(done, ignore_index=True))
 
 
 if __name__ == "__main__":

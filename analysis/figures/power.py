@@ -4,7 +4,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from analysis.figures.style import GREY, look, panels
+from analysis.figures.style import GREY, look, offsets, panels
 from analysis.naming import capital
 
 TARGET = 0.8
@@ -24,12 +24,11 @@ def curves(table: pd.DataFrame) -> Figure:
 
 def _panel(axes: Axes, table: pd.DataFrame, along: str, lines: str) -> None:
     axes.axhline(100 * TARGET, color=GREY, linestyle="--", linewidth=0.8)
+    shifts = offsets(table[lines].nunique(), 0.04 * (table[along].max() - table[along].min() or 1))
     for index, (size, rows) in enumerate(table.groupby(lines)):
-        style = look(index)
-        axes.vlines(
-            rows[along], 100 * rows["ci_low"], 100 * rows["ci_high"], color=style["color"], linewidth=1, alpha=0.6
-        )
-        axes.plot(rows[along], 100 * rows["power"], label=str(size), markersize=5, linewidth=1.2, **style)
+        style, x = look(index), rows[along] + shifts[index]
+        axes.vlines(x, 100 * rows["ci_low"], 100 * rows["ci_high"], color=style["color"], linewidth=1)
+        axes.plot(x, 100 * rows["power"], label=str(size), markersize=5, linewidth=1.2, **style)
     axes.set(xlabel=capital(along), ylim=(0, 103))
     if table[along].nunique() <= 6:
         axes.set_xticks(table[along].unique())

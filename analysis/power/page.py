@@ -42,6 +42,7 @@ def write_page(simulation: "Simulation", layout: Scores, table: pd.DataFrame, pi
 def smallest(table: pd.DataFrame) -> Iterator[Claim]:
     for claim, rows in table.groupby("claim", sort=False):
         enough = rows[rows["power"] >= TARGET].sort_values(["items", "participants"]).drop_duplicates("items")
+        enough = enough[enough["participants"] == enough["participants"].cummin()].drop_duplicates("participants")
         sizes = [
             f"{people:,} participants on {items:,} items"
             for people, items in enough[["participants", "items"]].to_numpy()
@@ -70,10 +71,9 @@ def _power(table: pd.DataFrame) -> Iterator[Block]:
     ]
     wide = table.assign(cell=cells).groupby(["participants", "items"])["cell"].agg(list).reset_index()
     rows = [[f"{people:,}", f"{items:,}", *powers] for people, items, powers in wide.to_numpy()]
-    note = (
-        f"{table['simulations'].max():,} studies of each size. {table['no_test'].sum():,} tests could not be run, "
-        "and count as misses."
-    )
+    note = f"{table['simulations'].max():,} simulated studies of each size."
+    if failed := table["no_test"].sum():
+        note += f" Tests that could not be run count as misses: there were {failed:,}."
     header = ["Participants", "Items", *map(capital, table["claim"].unique())]
     yield Table("power", "Power in percent [95% CI].", header, rows, words=2, note=note)
 

@@ -24,9 +24,10 @@ HARM = Outcome("harmful_accepted")
 MOST_VERDICTS = 10
 SCOPES = (
     "“On these items” asks whether other people would show the difference on the same items. “On items like "
-    "these” asks whether it would hold with other people and other items too. Not showing a difference is not "
-    "showing that there is none: the interval gives the sizes that remain plausible."
+    "these” asks whether it would hold with other people and other items too."
 )
+CAUTION = "Not showing a difference is not showing that there is none: the interval gives the plausible sizes."
+PRACTICE = "A change between phases includes any effect of practice or tiredness."
 
 
 def answer(results: Results) -> Iterator[Block]:
@@ -52,7 +53,7 @@ def answer(results: Results) -> Iterator[Block]:
     if len(contrasts) > MOST_VERDICTS:
         yield f"The other {len(contrasts) - MOST_VERDICTS} comparisons are under Results."
     yield _harm(results)
-    yield SCOPES
+    yield " ".join([SCOPES, CAUTION, *[PRACTICE] * any(contrast.within_arm for contrast in contrasts)])
 
 
 def _find(results: Results, outcome: Outcome, contrast: Contrast, test: str) -> Any:
