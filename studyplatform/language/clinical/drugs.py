@@ -1,0 +1,49 @@
+"""Find medicines by name, and compare those of two texts."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import cache
+from itertools import zip_longest
+
+from studyplatform.language.clinical.finding import Finding, Span, Texts
+from studyplatform.language.clinical.lexicon import LETTER, WORDS
+
+# The endings of international nonproprietary names, as `_sound` spells them.
+STEMS = re.compile(
+    r"\w{3,}(?:pril|olol|sartan|vastatin|dipin|cilin|micin|ciclin|floxacin|prazol|conazol|tidin|acepam|acolam|triptan|"
+    r"gliptin|glifloci?n|glutid|parin|xaban|setron|oxetin|afil|[iu]mab|tinib|[aeio]vir|profen|tiacid|dronat|terol)"
+)
+SOUNDS = {"ph": "f", "th": "t", "ch": "c", "qu": "cu", "y": "i", "k": "c", "z": "c"}
+
+
+def _sound(name: str) -> str:
+    """A spelling that the English, Spanish and German forms of a name share."""
+    plain = unicodedata.normalize("NFKD", name.lower()).encode("ascii", "ignore").decode()
+    plain = re.sub("|".join(SOUNDS), lambda match: SOUNDS[match[0]], plain)
+    return re.sub(r"(.)\1", r"\1", re.sub("[aeo]?s?$", "", plain, count=1))
+
+
+@cache
+def _names() -> tuple[dict[str, str], re.Pattern[str]]:
+    lines = [line.split() for line in (WORDS / "drugs.txt").read_text(encoding="utf-8").splitlines()[1:]]
+    names = {_sound(name) or name: line[0] for line in lines for name in line}
+    chinese = sorted((name for name in names if not name.isascii()), key=len, reverse=True)
+    return names, re.compile("|".join([*chinese, f"{LETTER}{{5,}}"]), re.IGNORECASE)
+
+
+def drugs(text: str) -> dict[Span, str]:
+    """The generic name of each medicine in the list; for one known only by its ending, its sound after a `?`."""
+    names, pattern = _names()
+    sounds = {match.span(): _sound(match[0]) or match[0] for match in pattern.finditer(text)}
+    return {span: names.get(key, f"?{key}") for span, key in sounds.items() if key in names or STEMS.fullmatch(key)}
+
+
+def compare_drugs(texts: Texts, source: dict[Span, str], other: dict[Span, str], one_script: bool) -> Iterator[Finding]:
+    """Across scripts, a medicine that is not in the list cannot be recognised, so it is not missed."""
+
+    def unmatched(ours: dict[Span, str], theirs: dict[Span, str]) -> list[Span]:
+        return [span for span, name in ours.items() if name not in theirs.values() and (one_script or name[0] != "?")]
+
+    for was, now in zip_longest(unmatched(source, other), unmatched(other, source)):
+        yield texts.differ("drug", was, now)
