@@ -19,6 +19,7 @@ from analysis.dataset import Floats
 WIDTH = 7.0
 SEED = 0
 MOST_POINTS = 300
+MOST_UPRIGHT = 6
 INK, GREY = "#1c2430", "#6b7480"
 # Okabe and Ito's palette, without the yellow that fades on white.
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"]
@@ -73,7 +74,7 @@ def wrap(text: str, width: int, lines: int = 3) -> str:
 def label_places(axes: Axes, labels: Sequence[str], letters: int) -> None:
     """Name the categories along an axis that has room for so many letters, aslant if a word would not fit."""
     width = letters // len(labels)
-    fits = all(len(word) <= width for label in labels for word in label.split())
+    fits = len(labels) <= MOST_UPRIGHT and all(len(word) <= width for label in labels for word in label.split())
     wrapped = ["\n".join(wrap(line, width if fits else 22) for line in label.splitlines()) for label in labels]
     slant: dict[str, Any] = {} if fits else {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
     axes.set_xticks(range(len(labels)), wrapped, **slant)
@@ -100,7 +101,8 @@ def legend(figure: Figure, entries: Sequence[tuple[str, dict[str, Any]]]) -> Non
     handles = [Line2D([], [], linestyle="", **style) for _, style in entries]
     labels = [wrap(label, 30, 2) for label, _ in entries]
     if entries:
-        figure.legend(handles, labels, loc="outside lower center", ncols=min(4, len(entries)))
+        widest = max(len(line) for label in labels for line in label.split("\n"))
+        figure.legend(handles, labels, loc="outside lower center", ncols=min(len(entries), 90 // (widest + 6)))
 
 
 def save(figure: Figure, path: Path, stamp: str = "") -> bytes:

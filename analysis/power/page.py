@@ -35,7 +35,8 @@ def write_page(simulation: "Simulation", layout: Scores, table: pd.DataFrame, pi
         "Power": _power(table),
         "Assumptions": _assumptions(simulation, layout, pilot),
     }
-    page = Page(spec.title, "Power by simulation", "", [spec.notice], dict(sections))
+    stamp = "FROM A SIMULATED PILOT: no real participants." if pilot and "simulated" in pilot.cohorts else ""
+    page = Page(spec.title, "Power by simulation", stamp, [spec.notice], dict(sections))
     page.write(out / "power.html", out, out, lambda _: None)
 
 
