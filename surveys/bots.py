@@ -57,7 +57,7 @@ def simulate(study: Study, count: int, seed: int, behaviour: Behaviour) -> Itera
         token = derived_token(study.slug, seed, number)
         with transaction.atomic():
             participant = enrol(study=study, cohort="simulated", token=token, agreed=True)
-            Bot(participant, random.Random(token), behaviour, ease).play()
+            Bot(participant, random.Random(f"{seed}:{number}"), behaviour, ease).play()
         yield participant
 
 

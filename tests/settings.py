@@ -14,4 +14,3 @@ if os.environ.get("TEST_DATABASE") == "postgresql":
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright runs an event loop beside the tests
 
 from studyplatform.settings import *  # noqa: E402, F403
-

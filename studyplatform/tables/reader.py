@@ -107,7 +107,7 @@ def read_table(
     wanted = {fold(title) for title in expect}
     if data.startswith(b"PK\x03\x04"):
         sheets = _sheets(data, name, sheet, limits)
-        return _collect(*_best(sheets, wanted, by_width=False)[1:], name, limits, decimal_comma=False)
+        return _collect(*_best(sheets, wanted, by_fit=False)[1:], name, limits, decimal_comma=False)
     text = to_text(data, name).encode()
     separator, top, rows = _best({each: _csv_rows(text, each, name) for each in ",;\t|"}, wanted)
     return _collect(top, rows, name, limits, decimal_comma=separator == ";")
@@ -153,7 +153,7 @@ def _sheets(data: bytes, name: str, sheet: str, limits: Limits) -> dict[str, Row
     return {title: rows(title) for title in chosen}
 
 
-def _best(readings: dict[str, Rows], wanted: set[str], by_width: bool = True) -> tuple[str, int, Rows]:
+def _best(readings: dict[str, Rows], wanted: set[str], by_fit: bool = True) -> tuple[str, int, Rows]:
     """Of several readings of a file, the one with the likeliest header: its key, header row number and rows."""
     ranked = []
     for key, rows in readings.items():
@@ -168,7 +168,9 @@ def _best(readings: dict[str, Rows], wanted: set[str], by_width: bool = True) ->
         scores = [(len(wanted.intersection(row)), len(row) > widest * 0.6) for row in cells] or [(0, False)]
         start = scores.index(max(scores))
         width = len(cells[start]) if cells else 0
-        ranked.append(((scores[start][0], width if by_width else width > 1), key, start, top, failure))
+        fitting = sum(min(2, width) <= len(row) <= len(top[start]) for row in top[start:])
+        rank = (scores[start][0], width > 1, *((fitting, width) if by_fit else ()))
+        ranked.append((rank, key, start, top, failure))
     _, key, start, top, failure = max(ranked, key=lambda each: each[0])
     if failure:
         raise failure

@@ -58,10 +58,10 @@ def _number(text: str) -> float | str:
 
 
 def write_stata(sheets: list[Sheet], folder: Path) -> None:
-    from pandas.io.stata import StataWriterUTF8
+    from pandas.io.stata import StataParser
 
     for sheet in sheets:
-        frame, labels = _frame(sheet, 32, set(StataWriterUTF8.RESERVED_WORDS))
+        frame, labels = _frame(sheet, 32, set(StataParser().RESERVED_WORDS))
         labels = {name: label[:80] for name, label in labels.items()}
         frame.to_stata(folder / f"{sheet.name}.dta", version=118, write_index=False, variable_labels=labels)
 

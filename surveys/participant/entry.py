@@ -30,7 +30,7 @@ def start(visit: Visit) -> HttpResponse:
     if visit.participant and visit.participant.status != "no_consent":
         if not ids and visit.spec.recruitment.link_parameters and request.GET and visit.cohort == "live":
             raise Refused("link")  # a panel's broken link must not open the last person's session
-        return visit.render("welcome")
+        return visit.redirect("page/") if visit.participant.status == "withdrawn" else visit.render("welcome")
     visit.token = visit.token or new_token()
     visit.participant = None  # someone who declined is asked about the current version
     check_admission(visit.study, visit.cohort, visit.token, ids)

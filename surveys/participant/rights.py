@@ -40,7 +40,7 @@ def consent_copy(visit: Visit) -> HttpResponse:
 @participant_view
 def withdraw(visit: Visit) -> HttpResponse:
     if not visit.participant or not _consented(visit):
-        return visit.redirect("page/")
+        return visit.redirect()
     if visit.request.method != "POST":
         return visit.render("withdraw")
     erase(participant=visit.participant, actor=None)

@@ -1,0 +1,130 @@
+import csv
+import io
+import os
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from surveys.actions.accounts import create_account, password_link
+from surveys.actions.drafting import create_study, save_draft
+from surveys.actions.jobs import queue_job
+from surveys.console.parts import PARTS
+from surveys.models import Job
+from tests.support.browsing import faults_of, finish, follow, press
+from tests.support.server import wait_for
+from tests.support.studies import bots, files, launch, launch_fixture
+from tests.support.visitor import Visitor
+
+PASSWORD = "a long and unusual phrase"
+
+
+@pytest.fixture
+def admin(server):
+    return create_account(actor=None, username="kim", is_admin=True, password=PASSWORD)
+
+
+def log_in(page):
+    page.goto("/")
+    page.get_by_label("Username").fill("kim")
+    page.get_by_label("Password").fill(PASSWORD)
+    press(page, "Log in")
+    return page
+
+
+def test_from_the_authors_workbook_to_a_report_and_an_export(tab, server, admin, shared):
+    page = log_in(tab())
+    follow(page, "New study")
+    page.get_by_label("Title").fill("Replication")
+    press(page, "Create the study")
+    page.set_input_files("#table", shared / "physician-qe" / "bilingual_physician_annotations.xlsx")
+    press(page, "Upload")
+    assert "28 rows" in page.content() and page.get_by_label("The right decision").input_value() == "adequacy_adjucated"
+    press(page, "Confirm the columns")
+    press(page, "Start a pilot")
+    (pilot := tab()).goto(page.inner_text("#participant-link"))
+    press(pilot, "I agree to take part")
+    page.get_by_text("Waiting here").wait_for()  # the monitor has refreshed itself
+    press(page, "Open to participants")
+    (physician := tab()).goto(link := page.inner_text("#participant-link"))
+    press(physician, "I agree to take part")
+    finish(physician, knows_language="no")
+    for _ in range(2):
+        Visitor(server).join(link).finish(knows_language="no", decision="no")
+    follow(page, "Results")
+    press(page, "Make the report")
+    assert "3 participants, 28 items" in page.frame_locator("iframe").locator("body").inner_text()
+    follow(page, "Export")
+    press(page, "Prepare the export")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="replication-live-csv.zip").click()
+    with zipfile.ZipFile(download.value.path()) as export:
+        trials = list(csv.DictReader(io.StringIO(export.read("trials.csv").decode("utf-8-sig"))))
+    assert len(trials) == 3 * 56 and sum(row["truth"] == "yes" for row in trials[:28]) == 15
+    assert {row["cohort"] for row in trials} == {"live"} and trials[25]["risk"] == "life-threatening"
+
+
+def test_axe_finds_nothing_on_any_console_page(tab, admin):
+    """With SCREENSHOTS set to a folder, this also saves a picture of each page."""
+    faults = []
+
+    def check(url, then=lambda: None):
+        assert page.goto(url).ok, url
+        then()
+        page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+        if folder := os.environ.get("SCREENSHOTS"):
+            page.screenshot(path=Path(folder, f"{len(os.listdir(folder)):02}.png"), full_page=True)
+        faults.extend(faults_of(page))
+        page.set_viewport_size({"width": 320, "height": 800})
+        if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+            faults.append((url, "too wide"))
+        page.set_viewport_size({"width": 1100, "height": 800})
+
+    page = tab()
+    check(
+        "/console/login/",
+        lambda: (page.fill("#id_username", "x"), page.fill("#id_password", "x"), press(page, "Log in")),
+    )
+    check(password_link(actor=None, user=create_account(actor=None, username="lee")).partition(":8000")[2])
+    log_in(page)
+    for url in ("", "new/", "accounts/", "log/"):
+        check(f"/console/{url}")
+    check("/console/profile/", lambda: press(page, "Make a token"))
+
+    create_study(actor=admin, owner=admin, files=files(slug="draft", arms=[{"name": "a", "aids": ["none"]}]))
+    for url in ("", "results/", "preview/", "edit/arms/", "file/", "delete/"):
+        check(f"/console/studies/draft/{url}")
+    save_draft(study=launch(owner=admin), actor=admin, files=files(title="Amended"))
+    for url in ("", "participants/", "results/", "export/", "power/", "publish/"):
+        check(f"/console/studies/small/{url}")
+
+    [bot, *_] = bots(study := launch_fixture("scams", owner=admin), 8, drop_out=30)
+    for kind, options in [
+        ("report", {}),
+        ("export", {}),
+        ("power", {"participants": [8], "items": [8], "simulations": 10}),
+    ]:
+        queue_job(study=study, actor=admin, kind=kind, cohorts=["simulated"] * (kind != "power"), options=options)
+    urls = ["", "stimuli/", *(f"edit/{part}/" for part in PARTS), "preview/?arm=explained&page=5", "instrument/"]
+    urls += [
+        "participants/",
+        f"participants/{bot.code}/",
+        f"participants/{bot.code}/erase/",
+        "gold/",
+        "versions/?audit",
+    ]
+    for url in [*urls, "versions/1/", "contacts/", "team/", "log/"]:
+        check(f"/console/studies/scams/{url}")
+    wait_for(lambda: not any(job.pending for job in Job.objects.all()))
+    for url in ("results/", "export/", "power/", f"jobs/{Job.objects.get(kind='report').pk}/report.html"):
+        check(f"/console/studies/scams/{url}")
+    check("/console/")
+    assert faults == []
+
+
+def test_the_api_page_is_served_locally(tab, server):
+    (page := tab()).on("request", lambda request: requested.append(request.url))
+    requested = []
+    page.goto("/api/")
+    page.get_by_text("/api/studies/{slug}/trials/").wait_for()
+    assert len(requested) > 3 and all(url.startswith(server.url) for url in requested)

@@ -1,0 +1,110 @@
+import csv
+import io
+import zipfile
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from openpyxl import Workbook
+
+from studyplatform.problems import InputError
+from studyplatform.tables import UPLOAD, csv_bytes, defuse, read_table, restore, to_number
+
+CHINESE = [["id", "Text", "score"], ["007", "每天两次，随餐服用。", "0.5"], ["NA", 'Say "no", then; stop', "-1.25"]]
+WESTERN = [
+    ["id", "Text", "score"],
+    ["007", "Tómelo después de la comida – no más", "0.5"],
+    ["NA", "Don’t stop", "-1.25"],
+]
+
+
+def saved(rows, separator=",", encoding="utf-8", end="\n"):
+    csv.writer(text := io.StringIO(), delimiter=separator, lineterminator=end).writerows(rows)
+    return text.getvalue().encode(encoding)
+
+
+def workbook(**sheets):
+    book = Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(data := io.BytesIO())
+    return data.getvalue()
+
+
+def cells(data, **options):
+    table = read_table(data, "t.csv", **options)
+    return [table.header, *map(list, zip(*table.columns, strict=True))]
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("rows", "encoding"),
+    [(CHINESE, "utf-8"), (CHINESE, "utf-8-sig"), (CHINESE, "utf-16"), (CHINESE, "gbk"), (WESTERN, "cp1252")],
+)
+def test_every_way_of_saving_gives_the_same_cells(rows, encoding, separator, end):
+    assert cells(saved(rows, separator, encoding, end)) == rows
+
+
+def test_a_title_empty_rows_empty_columns_and_stray_spaces_are_ignored():
+    untidy = [["My stimuli, final"], [], *([" " + row[0], "", row[1] + " ", row[2], ""] for row in CHINESE), ["", ""]]
+    assert cells(saved(untidy)) == CHINESE
+    assert list(read_table(saved(untidy), "t.csv").row_numbers) == [4, 5]
+
+
+def test_the_sheet_with_the_expected_columns_is_read():
+    data = workbook(notes=[["about", "this"], ["a", "b"]], items=CHINESE)
+    assert cells(data, expect=["text"]) == CHINESE
+    with pytest.raises(InputError, match='no sheet "itms". Did you mean "items"'):
+        cells(data, sheet="itms")
+
+
+def test_a_comma_in_a_number_is_decimal_unless_it_could_group_thousands():
+    assert [to_number(text) for text in ("0,107", "1,5", "−2", "5E-01")] == [0.107, 1.5, -2, 0.5]
+    assert read_table(b"a;b\n1,234;2", "t.csv").number("1,234") == 1.234
+    with pytest.raises(ValueError, match=r"could mean 1234 or 1\.234"):
+        to_number("1,234")
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"", "empty"),
+        (b"a,b,c\n1,2,3\n1,2,3,4\n", "row 3: The row has 4 cells but the header has 3"),
+        (b'a,b\n1,2\n3,"open\n4,5\n', "line 3: The row cannot be read"),
+        (b"PK\x03\x04 torn", "not a readable xlsx"),
+        (bytes(range(256)) * 4, "not a text file"),
+        (b"a,b\n" + b"1,2\n" * (UPLOAD.rows + 1), "over 20,000 rows"),
+        (b"a" * (UPLOAD.size + 1), "the limit is 10 MB"),
+        (",".join(f"c{n}" for n in range(201)).encode(), "201 columns"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_cannot_be_read_is_refused_with_the_cause(data, message):
+    with pytest.raises(InputError, match=message):
+        read_table(data, "t.csv")
+
+
+def test_a_workbook_that_unpacks_too_large_is_refused():
+    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as bomb:
+        bomb.writestr("xl/sharedStrings.xml", b" " * (UPLOAD.unpacked + 1))
+    with pytest.raises(InputError, match="unpacks to 50"):
+        read_table(data.getvalue(), "t.xlsx")
+
+
+def test_two_different_columns_of_one_name_are_not_guessed_between():
+    with pytest.raises(InputError, match="2 columns are called"):
+        read_table(b"Truth,truth \nyes,no", "t.csv")["truth"]
+
+
+def test_formulas_are_written_as_text_and_numbers_as_numbers():
+    written = csv_bytes(["a"], [["=1+1"], ["@x"], ["-5"], [-2.5], ["- a list"]]).decode("utf-8-sig")
+    assert written.splitlines() == ["a", "'=1+1", "'@x", "-5", "-2.5", "'- a list"]
+
+
+@given(st.text("'=+-@1a ", max_size=5))
+def test_defusing_can_be_undone(text):
+    assert restore(defuse(text)) == text

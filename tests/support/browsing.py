@@ -1,0 +1,39 @@
+"""Steps that browser tests share."""
+
+from axe_playwright_python.base import AXE_SCRIPT
+
+from tests.support.visitor import Form
+
+TAGS = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
+
+
+def press(page, name):
+    with page.expect_navigation():
+        page.get_by_role("button", name=name, exact=True).click()
+
+
+def follow(page, name):
+    with page.expect_navigation():
+        page.get_by_role("link", name=name, exact=True).click()
+
+
+def finish(page, each_page=lambda page: None, **chosen):
+    """Answer every page with the given values, and otherwise the first option."""
+    while "position" in (form := Form(page.content())).values:
+        each_page(page)
+        for name, options in form.options.items():
+            page.check(f'[name="{name}"][value="{chosen.get(name, options[0])}"]', force=True)
+        for name in form.values.keys() & chosen.keys() - form.options.keys():
+            page.fill(f"[name={name}]", chosen[name])
+        with page.expect_navigation():
+            page.click("#next", force=True)
+        assert Form(page.content()).values.get("position") != form.values["position"]
+    each_page(page)
+
+
+def faults_of(page):
+    """What axe-core finds on the page, and whether it scrolls sideways."""
+    page.evaluate(AXE_SCRIPT)
+    found = page.evaluate("tags => axe.run({runOnly: tags, iframes: false})", TAGS)["violations"]
+    faults = [(page.url, each["id"], each["nodes"][0]["html"][:150]) for each in found]
+    return faults + [(page.url, "too wide")] * page.evaluate("document.documentElement.scrollWidth > innerWidth")

@@ -1,0 +1,86 @@
+import pytest
+
+from studyplatform.problems import InputError
+from surveys.actions.curating import correct_gold
+from surveys.actions.drafting import delete_study, save_draft
+from surveys.actions.launching import set_status
+from surveys.models import Study
+from tests.support.studies import exported, files, launch, rows
+from tests.support.visitor import Visitor
+
+pytestmark = pytest.mark.django_db
+
+
+def test_launching_the_same_files_again_changes_nothing():
+    launch()
+    assert launch().version.number == 1
+
+
+def test_people_under_way_keep_their_version_and_the_export_spans_both():
+    launch()
+    early = Visitor().join().answer()
+    items = [row | {"source": "Reworded"} if row["item"] == 2 else row for row in rows(5)]
+    phases = [{"name": "main", "aided": True, "questions": [{"name": "easy", "kind": "yes_no", "text": "Easy?"}]}]
+    with pytest.raises(InputError, match="Give a reason"):
+        launch(items, phases=phases)
+    study = launch(items, phases=phases, reason="A clearer item")
+    assert "Statement 2" in early.open("/s/small/page/") and "Easy?" not in early
+    early.finish(), Visitor().join().finish()
+    tables = exported(study)
+    assert [(row["version"], row["item"], row["easy"]) for row in tables["trials"]] == [
+        *(("1", item, "") for item in "1234"),
+        *(("2", item, "yes") for item in ["1", "2@v2", "3", "4", "5"]),
+    ]
+    assert len(tables["items"]) == 6
+
+
+def test_texts_changed_during_a_pilot_keep_plain_ids_in_the_real_study():
+    launch(rows(source=lambda n: f"Rough {n}"), status="pilot")
+    Visitor().join("/pilot/small/").answer()
+    study = launch()
+    Visitor().join().answer()
+    assert [exported(study, cohort)["trials"][0]["item"] for cohort in ("live", "pilot")] == ["1", "1@v1"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"analysis": {"primary": {"metric": "accuracy"}}}, "frozen when the study opened"),
+        ({"trial": {"decision": {"text": "True?"}, "confidence": {"points": 7}}}, "two scales"),
+    ],
+)
+def test_what_would_spoil_the_analysis_cannot_be_amended(keys, message):
+    launch()
+    with pytest.raises(InputError, match=message):
+        launch(reason="why not", **keys)
+    assert Study.objects.get().draft.text == files().text
+
+
+def test_the_latest_word_on_a_gold_label_counts_in_every_version(owner):
+    def truths():
+        return [row["truth"] for row in exported(study)["trials"][:2]]
+
+    study = launch()
+    Visitor().join().finish()
+    correct_gold(study=study, actor=owner, item="1", field="truth", value="no", reason="Second opinion")
+    assert truths() == ["no", "no"]
+    study = launch(rows(truth=lambda n: "yes"), reason="Item 2 is true")
+    assert truths() == ["no", "yes"]
+    assert "Item 1, truth: yes to no. Second opinion" in study.events.get(action="gold label corrected").detail
+
+
+def test_a_launch_does_not_overwrite_edits_made_in_the_console(owner):
+    save_draft(study=launch(), actor=owner, files=files(title="Edited in the console"))
+    with pytest.raises(InputError, match="edits in the console"):
+        launch(title="From the command line", reason="title")
+
+
+def test_only_a_study_that_never_opened_can_be_deleted(owner):
+    study = launch(status="pilot")
+    Visitor().join("/pilot/small/").finish()
+    delete_study(study=study, actor=owner)
+    study = launch()
+    with pytest.raises(InputError, match="Close it instead"):
+        delete_study(study=study, actor=owner)
+    with pytest.raises(InputError, match="paused or closed"):
+        set_status(study=study, actor=owner, status="pilot")

@@ -1,0 +1,106 @@
+import io
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import call_command
+from rest_framework.test import APIClient
+
+from surveys.actions.accounts import create_token
+from surveys.models import Answer, Participant
+from surveys.tasks import run_next_job
+from tests.support.studies import MODEL, bots, exported, files, launch, launch_fixture
+
+pytestmark = pytest.mark.django_db
+AT = "/api/studies/small/"
+
+
+def client_with(token):
+    client = APIClient(headers={"Authorization": f"Bearer {token}"})
+    client.default_format = "json"
+    return client
+
+
+@pytest.fixture
+def api(owner):
+    return client_with(create_token(user=owner, name="test"))
+
+
+def enrolled(slug="small"):
+    start = client_with("").get(f"/api/flow/{slug}/").json()
+    consent = {"token": start["token"], "version": start["version"], "consent": True}
+    state, again = (client_with("").post(f"/api/flow/{slug}/", consent).json() for _ in range(2))
+    assert state == again
+    return client_with(state["token"]), state
+
+
+def test_a_study_is_made_opened_and_amended(api):
+    sent = {"text": files().text, "stimuli": SimpleUploadedFile("items.csv", files().stimuli)}
+    assert api.post("/api/studies/", sent, format="multipart").json()["version"] is None
+    assert api.put(f"{AT}status/", {"status": "open"}).json()["participant_link"] == "http://testserver/s/small/"
+    assert "line" in api.put(f"{AT}draft/", {"text": files(arms=[]).text}).json()["problems"][0]
+    assert api.post(f"{AT}versions/", {"reason": "x"}).json()["problems"][0]["cause"] == "`arms` is missing."
+    assert api.put(f"{AT}draft/", {"text": files(title="B").text, "revision": 0}).status_code == 400
+    api.put(f"{AT}draft/", {"text": files(title="B").text, "revision": 1})
+    assert api.post(f"{AT}versions/", {"reason": "Title"}).status_code == 201
+    assert [each["reason"] for each in api.get(f"{AT}versions/").json()["results"]] == ["", "Title"]
+
+
+@pytest.mark.parametrize("table", ["trials", "participants"])
+def test_cursor_pages_give_exactly_the_rows_of_the_export(api, owner, table):
+    bots(study := launch_fixture("scams", owner=owner), 9, drop_out=30)
+    url, rows = f"/api/studies/scams/{table}/?cohort=simulated&limit=7", []
+    while url:
+        page = api.get(url).json()
+        url, rows = page["next"], rows + page["results"]
+    as_text = [{name: "" if value is None else str(value) for name, value in row.items()} for row in rows]
+    assert as_text == exported(study, "simulated")[table]
+    assert api.get(f"/api/studies/scams/{table}/").json()["results"] == []
+
+
+def test_results_and_exports_come_through_jobs(api, owner):
+    [first, *_] = bots(launch(owner=owner), 8)
+    assert api.get(f"{AT}results/?cohort=simulated").status_code == 404
+    api.post(f"{AT}results/", {"cohorts": ["simulated"]})
+    job = api.post(f"{AT}exports/", {"cohorts": ["simulated"], "format": "xlsx"}).json()
+    assert job["status"] == "queued" and run_next_job() and run_next_job()
+    [address] = api.get(f"{AT}jobs/{job['id']}/").json()["files"].values()
+    assert api.get(address).content.startswith(b"PK")
+    results = api.get(f"{AT}results/?cohort=simulated").json()
+    assert {row["n"] for row in results["summary"] if (row["metric"], row["subset"]) == ("cwa", "all")} == {4}
+    assert api.put(f"{AT}participants/{first.code}/exclusion/", {"reason": "Test"}).status_code == 200
+    assert [each["stale"] for each in api.get(f"{AT}jobs/").json()["results"]] == [True, True]
+
+
+def test_a_custom_front_end_runs_a_whole_study():
+    study = launch_fixture("scams")
+    person, state = enrolled("scams")
+    while state["status"] in ("screening", "active"):
+        questions = state["page"]["questions"]
+        answers = {each["name"]: each["options"][0]["value"] if each["options"] else 30 for each in questions}
+        sent = {"position": state["position"], "answers": answers, "time_ms": 1000}
+        state = person.post("/api/flow/scams/page/", sent).json()
+        assert state["stored"] and not person.post("/api/flow/scams/page/", sent).json()["stored"]
+    assert Participant.objects.get().status == "finished"
+    assert [row["time_ms"] for row in exported(study)["trials"]] == ["2000"] * 12
+
+
+def test_the_flow_names_faulty_answers_reveals_and_withdraws():
+    launch(aids=[MODEL | {"on_request": True}], arms=[{"name": "advised", "aids": ["model"]}])
+    person, state = enrolled()
+    assert "Says yes" not in str(state) and "advised" not in str(state)
+    refused = person.post("/api/flow/small/page/", {"position": 0, "answers": {"decision": "yes", "confidence": 9}})
+    assert (refused.status_code, list(refused.json()["errors"]), refused["Access-Control-Allow-Origin"]) == (
+        400,
+        ["confidence"],
+        "*",
+    )
+    asked = {"position": 0, "reveal": state["page"]["aids"][0]["reveal"]}
+    assert person.post("/api/flow/small/reveal/", asked).json()["page"]["aids"][0]["text"] == "Says yes"
+    person.post("/api/flow/small/page/", {"position": 0, "answers": {"decision": "yes", "confidence": 2}})
+    assert Answer.objects.get().revealed == "model"
+    assert person.post("/api/flow/small/withdraw/").json()["status"] == "withdrawn" and not Answer.objects.exists()
+
+
+def test_the_schema_is_valid_and_complete():
+    call_command("spectacular", "--validate", "--fail-on-warn", stdout=(schema := io.StringIO()))
+    assert "/api/studies/{slug}/trials/" in schema.getvalue()

@@ -1,0 +1,144 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from studyplatform.studyfile import Spec, parse_design
+from surveys.console.parts import PARTS, part_of
+from surveys.models import AuditEvent, Participant, Study
+from tests.support.studies import launch, launch_fixture
+from tests.support.visitor import Visitor
+
+AT = "/console/studies/mine/"
+
+
+@pytest.fixture
+def console(console):
+    return console.open("/console/new/").send(title="Mine", template="physician")
+
+
+def draft():
+    return Study.objects.get(slug="mine").draft
+
+
+def spec():
+    return parse_design(draft().files).spec
+
+
+def test_every_key_can_be_set_in_the_console():
+    keys = [(name,) for name in Spec.model_fields if name != "stimuli"]
+    keys += [("stimuli", name) for name in type(Spec().stimuli).model_fields]
+    assert [key for key in keys if not part_of(key)] == [
+        ("format",),
+        ("slug",),
+        ("stimuli", "file"),
+        ("stimuli", "columns"),
+    ]
+
+
+@pytest.mark.parametrize("fixture", ["discharge", "scams"])
+def test_saving_an_untouched_form_changes_nothing(console, owner, fixture):
+    before = launch_fixture(fixture, owner=owner).version.digest
+    for part in PARTS:
+        assert "Saved." in console.open(f"/console/studies/{fixture}/edit/{part}/").send()
+    assert parse_design(Study.objects.get(slug=fixture).draft.files).digest == before
+
+
+def test_forms_and_yaml_edit_the_same_file(console):
+    console.open(f"{AT}edit/basics/").send(**{"title": "No: 007", "consent.text": "One\r\n\r\nTwo"})
+    assert (spec().title, spec().consent.text) == ("No: 007", "One\n\nTwo") and "# These thresholds" in draft().text
+    console.open(f"{AT}file/").send(text=draft().text.replace("Two", "Three"))
+    assert console.open(f"{AT}edit/basics/").form.values["consent.text"] == ["One\n\nThree"]
+
+
+def test_entries_are_added_moved_and_removed_with_errors_beside_them(console):
+    console.open(f"{AT}edit/arms/").send(do="add:arms").send(**{"arms.3.name": "both", "arms.3.aids": "qe\r\nbtt"})
+    assert 'There is no aid "btt"' in console.html.split('id="arms.3.aids-notes"')[1][:300].replace("&quot;", '"')
+    console.send(do="up:arms.3", **{"arms.3.aids": "qe\r\nbt", "arms.3.ratio": "2"}).send(do="remove:arms.0")
+    assert [(arm.name, arm.aids, arm.ratio) for arm in spec().arms] == [
+        ("qe", ["qe"], 1),
+        ("both", ["qe", "bt"], 2),
+        ("bt", ["bt"], 1),
+    ]
+
+
+def test_changing_a_kind_drops_its_old_keys_and_default_lists_can_be_edited(console):
+    console.open(f"{AT}edit/phases/").send(
+        **{"phases.1.questions.0.kind": "yes_no", "phases.1.two_step": ["false", "true"]}
+    )
+    assert spec().phases[1].two_step and spec().phases[1].questions[0].low == ""
+    console.open(f"{AT}edit/labels/").send(**{"stimuli.risk_levels.1.harmful": "true"})
+    assert [level.harmful for level in spec().stimuli.risk_levels] == [False, True, True, True, True]
+
+
+def test_an_edit_from_an_old_page_does_not_overwrite_a_newer_one(console):
+    form, yaml = console.open(f"{AT}edit/basics/").form, console.open(f"{AT}file/").form
+    console.open(f"{AT}edit/basics/").send(title="Newer")
+    assert "not saved" in console.send(form, title="Older")
+    yaml.action = f"{AT}file/"
+    assert "not saved" in console.send(yaml, text="title: Typed") and "title: Typed" in console
+    assert spec().title == "Newer"
+
+
+def test_faulty_yaml_is_kept_and_shown_with_its_line(console):
+    console.open(f"{AT}file/").send(text="title: A\nconsent: [\n")
+    assert draft().text == "title: A\nconsent: [\n" and "not valid YAML" in console
+    for page in ("", "stimuli/", "edit/arms/", "preview/", "instrument/", "power/", "download/"):
+        assert console.open(AT + page).status == 200
+    assert "not valid YAML" in console.open(AT).send(status="open") and Study.objects.get().status == "draft"
+
+
+def test_an_upload_is_mapped_and_its_faults_are_named(console):
+    table = "Sentence;Chinese;Back;Adequate?;Score\nTake it;服用;Take;maybe;0,2\n".encode("utf-16")
+    console.open(f"{AT}stimuli/").send(table=SimpleUploadedFile("mine.csv", table))
+    assert console.form.values["column.source"] == ["Sentence"] and 'There is no column "translation"' in console
+    assert 'row 2, column "Adequate?"' in console.send(mapping="", **{"column.translation": "Chinese"})
+    console.open(f"{AT}edit/labels/").send(**{"stimuli.truth.no": "maybe"})
+    assert [(item.truth, item.cells["qe_score"]) for item in parse_design(draft().files).items] == [("no", "0.2")]
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [(b"\0\1" * 99, "not a text file"), (b"x" * 11 * 2**20, "the limit is 10 MB"), (b"x" * 17 * 2**20, "Too large")],
+    ids=["binary", "large", "huge"],
+)
+def test_a_refused_upload_leaves_the_table_as_it_was(console, data, message):
+    before = draft().files
+    assert message in console.open(f"{AT}stimuli/").send(table=SimpleUploadedFile("t.csv", data))
+    assert draft().files == before
+
+
+def test_a_study_downloads_and_uploads_whole(console):
+    bundle = SimpleUploadedFile("mine.zip", console.open(f"{AT}download/").reply.content)
+    console.open("/console/new/").send(bundle=bundle, slug="copy")
+    copy = Study.objects.get(slug="copy").draft
+    assert (copy.text.replace("slug: copy", "slug: mine"), copy.files.stimuli) == (draft().text, draft().files.stimuli)
+
+
+def test_every_page_previews_as_every_arm_and_stores_nothing(console):
+    events, pages = AuditEvent.objects.count(), {}
+    for arm in ("baseline", "qe", "bt"):
+        pages[arm] = "".join(console.open(f"{AT}preview/?arm={arm}&page={n}").html for n in range(15))
+    assert ["Automatic quality estimate" in html for html in pages.values()] == [False, True, False]
+    assert all("Your answers are stored" in html for html in pages.values())
+    assert not Participant.objects.exists() and AuditEvent.objects.count() == events
+
+
+def test_the_instrument_has_everything_that_anyone_is_shown(console, owner):
+    design = launch_fixture("discharge", owner=owner).version.design
+    console.open("/console/studies/discharge/instrument/")
+    texts = [
+        item.cells[name] for item in design.items for name in ("source", "translation", "backtranslation", "note_text")
+    ]
+    texts += [each.text for _, group in design.spec.question_groups() for each in group]
+    assert [text for text in [*texts, design.spec.closing.screened_out, "(arms qe, bt)"] if text not in console] == []
+
+
+def test_an_amendment_shows_its_difference_and_needs_a_reason(console, owner):
+    launch(owner=owner)
+    console.open("/console/studies/small/edit/trial/").send(**{"trial.decision.text": "Correct?"})
+    assert "True?" in Visitor().join() and "participants do not see yet" in console
+    assert "<del>True?</del>" in console.open("/console/studies/small/publish/") and "Give a reason" in console.send()
+    console.send(reason="Clearer")
+    assert "Correct?" in Visitor().join() and "<ins>Correct?</ins>" in console.open(
+        "/console/studies/small/versions/2/"
+    )
+    assert "Version 2. Clearer" in console.open("/console/studies/small/log/")

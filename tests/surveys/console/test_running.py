@@ -1,0 +1,103 @@
+import io
+import re
+import zipfile
+
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from surveys.models import Job, Participant
+from surveys.queries.monitor import monitor
+from surveys.tasks import run_next_job
+from tests.support.studies import ADULT, MODEL, bots, exported, launch, rows
+from tests.support.visitor import Visitor
+
+AT = "/console/studies/small/"
+
+
+def test_the_monitor_counts_the_funnel_drop_out_and_flags(console, owner):
+    study = launch(owner=owner, screening={"questions": [ADULT]})
+    Visitor().open("/s/small/").send(consent="no")
+    Visitor().join().send(adult="no")
+    Visitor().join().answer().answer()
+    Visitor().join().finish(), Visitor().join().finish()
+    for number, person in enumerate(Participant.objects.filter(status="finished"), 1):
+        Participant.objects.filter(pk=person.pk).update(duration_ms=60_000 * number)
+    Participant.objects.filter(status="active").update(stepped_at="2020-01-01T00:00Z", trials_fast=0)
+    seen = monitor(study, "live")
+    assert [count for _, count in seen["funnel"]] == [5, 4, 3, 2] and seen["median_minutes"] == 1.5
+    assert [(page["page_label"], page["here"], page["idle"]) for page in seen["drop_out"]] == [("main: item 2", 1, 1)]
+    assert [count for _, count in seen["flags"]] == [2, 2, 0, 0]
+    assert "1.5 minutes" in console.open(AT) and "<html" not in console.open(f"{AT}?fragment")
+
+
+def test_the_monitor_reads_no_answers_and_marks_bots(console, owner):
+    bots(launch(owner=owner))
+    with CaptureQueriesContext(connection) as captured:
+        assert "These are bots" in console.open(AT)
+    assert not any("surveys_answer" in query["sql"] for query in captured)
+
+
+def test_an_exclusion_needs_a_reason_is_logged_and_can_be_undone(console, owner):
+    study = launch(owner=owner)
+    code = Visitor().join().finish().stored.code
+    assert "Give a reason" in console.open(f"{AT}participants/{code}/").send()
+    console.send(reason="Duplicate")
+    assert {row["excluded"] for row in exported(study)["trials"]} == {"1"}
+    assert code in console.open(f"{AT}participants/?only=excluded")
+    console.open(f"{AT}participants/{code}/").send(include="")
+    assert {row["excluded"] for row in exported(study)["trials"]} == {"0"}
+    assert f"{code}. Duplicate" in console.open(f"{AT}log/") and "included again" in console
+
+
+def test_the_export_downloads_and_is_logged(console, owner):
+    bots(launch(owner=owner))
+    with zipfile.ZipFile(io.BytesIO(console.open(f"{AT}export/csv/").reply.content)) as export:
+        assert export.read("trials.csv").count(b"simulated") == 24
+    assert "csv: simulated" in console.open(f"{AT}log/")
+
+
+def test_power_runs_as_a_job(console, owner):
+    launch(owner=owner)
+    assert "Effect: A valid number" in console.open(f"{AT}power/").send(effect="big")
+    console.send(effect="20", participants="10, 20", items="8", simulations="10")
+    assert run_next_job() and Job.objects.get().message == ""
+    assert "power.html" in console.open(f"{AT}power/")
+
+
+def test_markup_stays_text_on_every_page_and_in_the_report(console, owner):
+    bad = '<img src=x onerror=alert(1)>"><script>alert(1)</script>'
+    markdown = f"{bad} [a](javascript:alert(1)) ![a](https://elsewhere.example/x.png)"
+    questions = [
+        {"name": "said", "text": bad, "help": bad},
+        {"name": "pick", "kind": "single", "text": bad, "choices": [bad]},
+    ]
+    study = launch(
+        rows(source=lambda n: bad, note_text=lambda n: bad, item=lambda n: f"<script>{n}"),
+        owner=owner,
+        title=bad,
+        notice=bad,
+        consent={"text": markdown, "agree": bad},
+        aids=[MODEL | {"title": bad, "yes": bad}],
+        arms=[{"name": "control", "title": bad}, {"name": "advised", "aids": ["model"], "instructions": markdown}],
+        demographics={"text": markdown, "questions": questions},
+        closing={"finished": markdown},
+    )
+    pages = []
+    for _ in range(4):
+        pages.append((visitor := Visitor().open("/s/small/")).reply)
+        pages += [visitor.send(consent="yes").reply, visitor.send(said=bad).reply]
+        while visitor.position is not None:
+            pages.append(visitor.answer(said=bad).reply)
+    pages.append(console.open(f"{AT}participants/{visitor.stored.code}/").send(reason=bad).reply)
+    assert "has been requested" in console.open(f"{AT}results/").send() and run_next_job()
+    urls = ["", "stimuli/", "edit/before/", "file/", "preview/", "instrument/", "gold/", "log/", "results/"]
+    pages += [console.open(AT + url).reply for url in [*urls, f"jobs/{study.jobs.get().pk}/report.html"]]
+    for reply in pages:
+        assert reply.status_code == 200 and "&lt;img src=x" in reply.text
+        assert not re.search(r'<script>|<img src=x|href="javascript|src="https', reply.text)
+        assert (
+            "default-src 'none'" in reply["Content-Security-Policy"]
+            and "unsafe" not in reply["Content-Security-Policy"]
+        )
+    Visitor().join()
+    assert "out of date" in console.open(f"{AT}results/")

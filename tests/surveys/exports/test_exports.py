@@ -1,0 +1,110 @@
+import hashlib
+import threading
+import zipfile
+
+import pandas as pd
+import pytest
+from django.db import connection
+from openpyxl import load_workbook
+
+from studyplatform.cli import main
+from studyplatform.studyfile import load_design
+from surveys.database import snapshot
+from surveys.exports import write_export
+from surveys.models import Answer
+from tests.support import needs
+from tests.support.studies import bots, exported, launch, launch_fixture, rows
+from tests.support.visitor import Visitor
+
+pytestmark = pytest.mark.django_db
+FORMULA = '=HYPERLINK("x")'
+LONG = "a_question_with_a_name_too_long_for_stat"
+
+
+@pytest.fixture
+def study():
+    questions = [{"name": "said", "text": "说"}, {"name": LONG, "kind": "number", "text": "Change"}]
+    secrets = {"recruitment": {"finished": {"code": "SECRET9"}}, "allocation": {"seed": "SEED9"}}
+    made = launch(rows(source=lambda n: f"每天{n}次"), post_survey={"questions": questions}, **secrets)
+    Visitor().open("/s/small/").send(consent="no")
+    Visitor().join().finish(said=FORMULA, **{LONG: "-2,5"})
+    return made
+
+
+def test_csv_opens_in_excel_with_text_as_text_and_numbers_as_numbers(study, tmp_path):
+    write_export(study, ["live"], tmp_path)
+    assert (tmp_path / "items.csv").read_bytes().startswith(b"\xef\xbb\xbf")
+    person = exported(study)["participants"][1]
+    assert (person["said"], person[LONG]) == ("'" + FORMULA, "-2.5")
+    assert not any(b"SECRET9" in path.read_bytes() or b"SEED9" in path.read_bytes() for path in tmp_path.iterdir())
+
+
+def test_the_exported_study_file_is_a_valid_study_with_the_same_items(study, tmp_path):
+    write_export(study, ["live"], tmp_path)
+    assert load_design(tmp_path).items == study.version.design.items
+
+
+def test_the_codebook_describes_every_column(study):
+    tables = exported(study, wide=True)
+    described = {(row["table"], row["column"]) for row in tables.pop("codebook") if row["description"]}
+    assert described == {(name, column) for name, table in tables.items() for column in table[0]}
+
+
+def test_the_wide_table_holds_every_trial_of_the_long_one():
+    study = launch(rows(6), order={"sample": 3, "shuffle_items": True})
+    bots(study, 12, drop_out=50)
+    tables = exported(study, "simulated", wide=True)
+    wide = {row["participant"]: row for row in tables["wide"]}
+    assert len(wide) == 12 and all(row["cohort"] == "simulated" for row in wide.values())
+    spread = {
+        (code, key): value for code, row in wide.items() for key, value in row.items() if "_decision" in key and value
+    }
+    assert spread == {(row["participant"], f"main_{row['item']}_decision"): row["decision"] for row in tables["trials"]}
+
+
+def test_xlsx_holds_no_formula(study, tmp_path):
+    write_export(study, ["live"], tmp_path, format="xlsx", wide=True)
+    book = load_workbook(tmp_path / "data.xlsx")
+    assert [(cell.value, cell.data_type) for cell in book["participants"][3][-2:]] == [(FORMULA, "s"), (-2.5, "n")]
+    assert "每天1次" in [cell.value for cell in book["items"][2]]
+
+
+@pytest.mark.parametrize(("format", "suffix"), [("stata", "dta"), ("spss", "sav")])
+def test_statistics_packages_get_chinese_and_numbers(study, tmp_path, format, suffix):
+    read = pd.read_stata if format == "stata" else lambda path: needs.module("pyreadstat").read_sav(str(path))[0]
+    if format == "spss":
+        needs.module("pyreadstat")
+    write_export(study, ["live"], tmp_path, format=format, wide=True)
+    assert read(tmp_path / f"items.{suffix}")["source"][0] == "每天1次"
+    assert list(read(tmp_path / f"participants.{suffix}").iloc[1, -2:]) == [FORMULA, -2.5]
+    assert read(tmp_path / f"wide.{suffix}")["main_1_confidence"][1] == 1
+    write_export(study, ["pilot"], tmp_path / "empty", format=format)
+    assert read(tmp_path / "empty" / f"trials.{suffix}").empty
+
+
+def test_an_archive_has_checksums_and_reruns_to_the_same_numbers(tmp_path):
+    bots(launch_fixture("scams"), 10)
+    assert main(["export", "scams", "--format", "archive", "--out", str(tmp_path)]) == 0
+    assert main(["analyse", str(tmp_path / "scams-archive.zip"), "--out", str(tmp_path / "again")]) == 0
+    with zipfile.ZipFile(tmp_path / "scams-archive.zip") as archive:
+        sums = dict(line.split("  ")[::-1] for line in archive.read("SHA256SUMS").decode().splitlines())
+        assert sums == {n: hashlib.sha256(archive.read(n)).hexdigest() for n in archive.namelist() if n != "SHA256SUMS"}
+        assert {"study.yaml", "trials.csv", "results/report.html"} <= set(sums)
+        for name in ("summary.csv", "tests.csv", "models.csv"):
+            assert archive.read(f"results/{name}") == (tmp_path / "again" / name).read_bytes()
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_snapshot_neither_blocks_a_participant_nor_sees_their_answer():
+    def answer_elsewhere():
+        visitor.answer()
+        connection.close()
+
+    launch()
+    visitor = Visitor().join().answer()
+    with snapshot():
+        assert Answer.objects.count() == 1
+        (thread := threading.Thread(target=answer_elsewhere)).start()
+        thread.join()
+        assert visitor.position == 2 and Answer.objects.count() == 1
+    assert Answer.objects.count() == 2

@@ -1,0 +1,117 @@
+import csv
+import io
+
+import pytest
+from django.apps import apps
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from surveys.actions.jobs import queue_job
+from surveys.actions.launching import set_status
+from surveys.links import participant_link
+from surveys.models import Contact, JobFile, Participant
+from surveys.queries.allocations import audit
+from surveys.tasks import run_next_job
+from tests.support.studies import ADULT, exported, launch
+from tests.support.visitor import Visitor, signed_in
+
+pytestmark = pytest.mark.django_db
+CODES = {"finished": {"code": "DONE1"}, "screened_out": {"code": "OUT2"}, "no_consent": {"code": "NO3"}}
+PROLIFIC = {"recruitment": {"kind": "prolific", **CODES}, "screening": {"questions": [ADULT]}}
+PAYMENT = {"compensation": {"questions": [{"name": "email", "text": "E-mail"}]}}
+CONTACTS = "/console/studies/small/contacts/"
+
+
+def via(pid):
+    return f"/s/small/?PROLIFIC_PID={pid}&STUDY_ID=s1&SESSION_ID=x{pid}"
+
+
+def everything_stored(*but):
+    return repr([list(model.objects.values()) for model in apps.get_models() if model not in but])
+
+
+def test_each_ending_has_its_own_code_and_none_appears_early():
+    study = launch(**PROLIFIC)
+    assert participant_link(study).endswith(
+        "?PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}"
+    )
+    visitor = Visitor().join(via("a"))
+    while visitor.position is not None:
+        assert not any(code in visitor for code in ("DONE1", "OUT2", "NO3"))
+        visitor.answer()
+    assert "https://app.prolific.com/submissions/complete?cc=DONE1" in visitor
+    assert "cc=OUT2" in Visitor().join(via("b")).send(adult="no")
+    assert "cc=NO3" in Visitor().open(via("c")).send(consent="no")
+    assert sorted(contact.details["SESSION_ID"] for contact in Contact.objects.all()) == ["xa", "xb"]
+
+
+def test_one_recruitment_id_is_one_participant():
+    launch(**PROLIFIC)
+    first = Visitor().join(via("a")).answer()
+    other_device = Visitor().open(via("a"))
+    assert "Welcome back" in other_device and other_device.open("/s/small/page/").position == 1
+    assert first.join(via("b")).position == 0 and Participant.objects.count() == 2
+
+
+@pytest.mark.parametrize("query", ["", "?PROLIFIC_PID=", "?PROLIFIC_PID={{%25PROLIFIC_PID%25}}"])
+def test_a_link_without_a_usable_id_enrols_nobody(query):
+    launch(**PROLIFIC)
+    assert "the whole link" in Visitor().open(f"/s/small/{query}")
+
+
+def test_another_panel_gets_its_parameters_back():
+    back = {"url": "https://panel.example/end?who={uid}&wave={wave}"}
+    launch(recruitment={"kind": "panel", "parameters": ["uid", "wave"], "finished": back, "no_consent": back})
+    assert "https://panel.example/end?who=a%3Db&wave=2" in Visitor().join("/s/small/?uid=a%3Db&wave=2").finish()
+    assert "end?who=c&wave=" in Visitor().open("/s/small/?uid=c").send(consent="no")
+
+
+def test_invitations_are_not_used_up_by_opening_and_admit_one_person_each(owner):
+    launch(owner=owner, recruitment={"kind": "invitation"})
+    people = SimpleUploadedFile(
+        "people.csv", "Name;E-mail\r\nZoë;z@example.org\r\n=Li;l@example.org\r\n".encode("utf-8-sig")
+    )
+    console = signed_in(owner).open(CONTACTS)
+    made = list(csv.DictReader(io.StringIO(console.send(do="invite", people=people).html.lstrip("\ufeff"))))
+    assert [row["name"] for row in made] == ["Zoë", "'=Li"] and Visitor().open("/s/small/").status == 403
+    assert "Please take part." in Visitor().open(made[0]["link"]) and not Participant.objects.exists()
+    Visitor().join(made[0]["link"]).finish()
+    assert "Your answers are stored" in Visitor().open(made[0]["link"]) and Participant.objects.count() == 1
+    listed = console.open(CONTACTS).send(do="export").html.lstrip("\ufeff").splitlines()
+    assert listed == ["e_mail,name,completion", "l@example.org,'=Li,not_started", "z@example.org,Zoë,finished"]
+
+
+def test_identities_are_stored_apart_and_can_be_purged(owner):
+    study = launch(owner=owner, **PROLIFIC, **PAYMENT)
+    visitor = Visitor()
+    visitor.client.defaults["REMOTE_ADDR"] = "127.9.8.7"
+    visitor.join(via("pid4711")).finish(email="me@example.org")
+    assert Contact.objects.get().details["email"] == "me@example.org"
+    for secret in ("pid4711", "me@example.org", "127.9.8.7", visitor.token):
+        assert secret not in everything_stored(Contact) + repr(exported(study, wide=True))
+    set_status(study=study, actor=owner, status="closed")
+    signed_in(owner).open(CONTACTS).send(do="purge", sure="on")
+    assert "pid4711" not in everything_stored() and len(exported(study)["trials"]) == 4
+    assert "Welcome back" not in Visitor().open(via("pid4711"))
+
+
+def test_withdrawal_erases_answers_and_stored_results_and_leaves_a_count(owner):
+    study = launch(post_survey={"questions": [{"name": "story", "text": "Tell"}]}, **PROLIFIC, **PAYMENT)
+    visitor = Visitor().join(via("pid4711")).finish(story="my secret", email="me@example.org")
+    queue_job(study=study, actor=owner, kind="export", cohorts=["live"])
+    assert run_next_job() and JobFile.objects.exists()
+    assert "have been erased" in visitor.open("/s/small/withdraw/").send() and "DONE1" not in visitor
+    assert not any(secret in everything_stored() for secret in ("my secret", "me@example.org", "pid4711"))
+    tables = exported(study)
+    assert not JobFile.objects.exists() and tables["trials"] == tables["pages"] == []
+    kept = {name for name, value in tables["participants"][0].items() if value}
+    assert kept == {"participant", "arm", "status", "cohort", "version", "excluded"}
+    assert audit(study)[0].wrong_slots == []
+
+
+def test_the_rate_limit_is_per_study_and_spares_those_under_way(settings):
+    launch()
+    settings.ENROLMENTS_PER_MINUTE = 2
+    first, _, third = (Visitor().join() for _ in range(3))
+    assert third.status == 429 and first.answer().position == 1
+    Participant.objects.update(created_at="2020-01-01T00:00Z")
+    assert third.join().position == 0

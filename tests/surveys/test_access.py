@@ -1,0 +1,84 @@
+"""Every URL has a stated rule, and each kind of visitor is held to it."""
+
+import re
+
+import pytest
+from django.db import transaction
+from django.urls import URLResolver, get_resolver
+
+from surveys.actions.accounts import create_account, create_token, set_role
+from surveys.models import Job, JobFile
+from tests.support.studies import launch
+from tests.support.visitor import Visitor, signed_in
+
+ANALYSTS, EDITORS, OWNERS = {"analyst", "editor", "owner", "admin"}, {"editor", "owner"}, {"owner"}
+ACCOUNTS = ANALYSTS | {"outsider"}
+EVERYONE = ACCOUNTS | {"anonymous", "participant"}
+# Who may read each, and who may change something there.
+RULES = {
+    "home health login logout welcome api-docs api-schema api-start resume": (EVERYONE, EVERYONE),
+    "start": (EVERYONE, {"participant"}),
+    "afresh page options consent-copy withdraw api-page api-reveal api-withdraw": ({"participant"}, {"participant"}),
+    "studies new profile api-studies": (ACCOUNTS, ACCOUNTS),
+    "accounts site-log": ({"admin"}, {"admin"}),
+    "versions participants results power export export-now job-file": (ANALYSTS, ANALYSTS),
+    "api-exports api-power api-results api-jobs api-job api-file": (ANALYSTS, ANALYSTS),
+    "overview participant gold": (ANALYSTS, EDITORS),
+    "api-status api-versions api-participants api-exclusion api-trials api-corrections": (ANALYSTS, EDITORS),
+    "publish version version-download log stimuli edit file download preview instrument api-draft": (EDITORS, EDITORS),
+    "api-study": (ANALYSTS, OWNERS),
+    "delete erase contacts": (OWNERS, OWNERS),
+    "team": (OWNERS | {"admin"}, OWNERS | {"admin"}),
+}
+RULE_OF = {name: rule for names, rule in RULES.items() for name in names.split()}
+
+
+def routes(resolver=None, prefix=""):
+    for entry in (resolver or get_resolver()).url_patterns:
+        route = prefix + ("s/small/" if "door" in str(entry.pattern) else str(entry.pattern))
+        yield from routes(entry, route) if isinstance(entry, URLResolver) else [(entry.name, f"/{route}")]
+
+
+def test_every_url_has_a_rule():
+    assert sorted(name for name, _ in routes()) == sorted(RULE_OF)
+
+
+def turned_away(reply):
+    location = reply.get("Location", "")
+    return reply.status_code in (401, 403, 404) or "/login/" in location or location == "/s/small/"
+
+
+@pytest.mark.parametrize("who", sorted(EVERYONE))
+def test_every_url_keeps_its_rule(who, owner):
+    study, participant = launch(owner=owner), Visitor().join().answer()
+    job = Job.objects.create(study=study, kind="report", cohorts=["live"], status="done")
+    for name in ("summary.csv", "tests.csv", "models.csv"):
+        JobFile.objects.create(job=job, name=name, content=b"a\n1")
+    visitor, token, form = Visitor(), "", {}
+    if who == "participant":
+        visitor, token, form = participant, participant.token, {"form_key": participant.form.values["form_key"]}
+    elif who != "anonymous":
+        user = owner if who == "owner" else create_account(actor=None, username=who, is_admin=who == "admin")
+        launch(slug="other", owner=user)
+        if who in ("analyst", "editor"):
+            set_role(study=study, actor=owner, user=user, role=who)
+        visitor, token, form = signed_in(user), create_token(user=user, name="test"), {"username": "owner"}
+    visitor.client.handler.enforce_csrf_checks = False
+    parts = {"slug": "small", "token": participant.token, "number": 1, "part": "arms", "uidb64": "x", "job": job.pk}
+    parts |= {"code": participant.stored.code, "name": "tests.csv", "rater": "x"}
+    cookies, wrong = visitor.client.cookies.output(), []
+    for name, route in routes():
+        url = re.sub(r"<(?:\w+:)?(\w+)>", lambda match: str(parts[match[1]]), route)
+        headers = {"Authorization": f"Bearer {token}"} if token and name.startswith("api-") else {}
+        for method in ("get", "post", "put", "delete") if name.startswith("api-") else ("get", "post"):
+            visitor.client.cookies.clear()
+            visitor.client.cookies.load(cookies.replace("Set-Cookie: ", "").replace("\r\n", "; "))
+            with transaction.atomic():
+                reply = getattr(visitor.client, method)(url, form if method == "post" else "", headers=headers)
+                transaction.set_rollback(True)
+            allowed = who in RULE_OF[name][method != "get"]
+            sent_to_start = allowed and (reply.get("Location") == "/s/small/" or name == "logout")
+            posted_blind = (name, method) == ("resume", "post") and who != "participant"
+            if reply.status_code != 405 and not posted_blind and allowed != (sent_to_start or not turned_away(reply)):
+                wrong.append((method, name, reply.status_code))
+    assert wrong == []
