@@ -1,0 +1,165 @@
+"""What the words around a term say about its role. Closed word classes stand in for a tagger."""
+
+import re
+from dataclasses import dataclass
+
+from studyplatform.language.plain.lexicon import Term
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+DETERMINERS = _words("a an the this these those his her its their your our my no any some each every another")
+BE = _words("is are was were be been being am isn't aren't wasn't weren't")
+HAVE = _words("has have had having hasn't haven't hadn't")
+MODALS = _words("can cannot could may might must shall should will would do does did")
+SUBJECTS = _words("i you he she it we they who which that patient")
+LINKING = BE | _words("become becomes became remain remains remained appear appears appeared seem seems feel feels")
+PREPOSITIONS = _words(
+    """of in on at to for from with without by about after before during since until over under into through as than
+    between among within around near per via despite upon throughout including due secondary because like along"""
+)
+CONJUNCTIONS = _words("and or but nor if when while where although though unless so then whether whom whose")
+ADVERBS = _words(
+    """not also never often still already now just always sometimes very quite too again today yesterday here there
+    however well ago overnight later earlier even alone only"""
+)
+COMMON_VERBS = _words(
+    """occur occurs cause causes include includes show shows showed reveal reveals revealed mean means happen happens
+    affect affects develop develops involve involves help helps make makes use uses lead leads require requires"""
+)
+FUNCTION_WORDS = DETERMINERS | LINKING | HAVE | MODALS | SUBJECTS | PREPOSITIONS | CONJUNCTIONS | ADVERBS | COMMON_VERBS
+WORD_OR_MARK = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*|\S")
+# What stands before, or after, a term that the text is naming or defining.
+NAMING = re.compile(
+    r"(?i)\b(?:called|known as|termed|referred to as|(?:the|medical) (?:term|word)|stands for|name for \w+ is) "
+    r"(?:an? |the )?[\"“]?(?:[\w-]+ (?:and |or )?){0,2}$"
+)
+DEFINING = re.compile(
+    r"[\"”]?,? (?:means|refers to|stands for|is (?:the|a) (?:medical )?(?:term|name|word)|(?:is )?also (?:called|known))"
+    r"|, or [\w -]+,|, which (?:is|are|means) (?:an?|the|when)\b|, an? (?:condition|disorder|disease|type|procedure)\b"
+    r"| ?\((?!\d)"
+)
+DEFINED_SUBJECT = re.compile(r" (?:(?:is|are) (?:an?|the|when)|(?:occurs|happens) when) ")
+# What follows a term that is part of a disease's name: "distress syndrome", "thoracic aortic aneurysm (TAA)".
+REST_OF_NAME = re.compile(
+    r" (?:syndrome|virus|[A-HJ-Z])\b|(?: (?!(?:and|or|of|in|with|to|the|an?) )[a-z-]+){1,3} \([A-Z]{2,}s?\)"
+)
+NUMBERED = re.compile(
+    r"(?i:stages?|grades?|types?|class|factor|phase|level|nerves?|axis|schedule|group|\bI+\b,?(?: \w+)?) $"
+)
+REACH = 80
+
+
+def is_content(word: str) -> bool:
+    """Whether a word could belong to a noun phrase, after its determiner."""
+    return word[:1].isalpha() and word not in FUNCTION_WORDS and not word.endswith("ly")
+
+
+@dataclass(frozen=True)
+class Context:
+    """The text on each side of a term, and its words in lower case, the nearest first."""
+
+    term: Term
+    left: str
+    right: str
+    before: list[str]
+    after: list[str]
+
+    @classmethod
+    def of(cls, text: str, term: Term) -> "Context":
+        left, right = text[max(term.start - REACH, 0) : term.start], text[term.end : term.end + REACH]
+        before, after = WORD_OR_MARK.findall(left.lower())[::-1], WORD_OR_MARK.findall(right.lower())
+        return cls(term, left, right, [*before, "", ""], [*after, "", ""])
+
+    @property
+    def governor(self) -> str:
+        """The word before, looking past adverbs."""
+        return next(word for word in self.before if word not in ADVERBS and not word.endswith("ly"))
+
+    @property
+    def before_noun(self) -> bool:
+        return is_content(self.after[0]) and not self.after[0].endswith("ed")
+
+    @property
+    def modifies_noun(self) -> bool:
+        """Before a noun, or in a list that ends in one: "renal and hepatic function"."""
+        listed = self.after[0] in ("and", "or", ",", "/") and not self.is_predicate
+        return is_content(self.after[0]) or (listed and is_content(self.after[1]))
+
+    @property
+    def noun_phrase(self) -> str:
+        """The few words that the term modifies, or nothing where a list or a verb leaves their end in doubt."""
+        length = next(at for at, word in enumerate(self.after) if not is_content(word) or word.endswith("ed"))
+        end = self.after[length]
+        closed = end in (".", ":", ";", ")", "") or end in BE | HAVE | MODALS or (length == 1 and end in ("with", "in"))
+        found = re.match(rf"(?: [^\W\d]+){{{length}}}(?![\w'’-])", self.right)
+        return found[0][1:] if found and closed and length <= 3 and self.before[0] not in ("and", "or") else ""
+
+    @property
+    def wants_article(self) -> bool:
+        """A bare noun after a verb or preposition, where "a" would stand before a countable one."""
+        bare = self.before[0] in HAVE | {"of", "with", "for", "as", "cause", "causes", "need", "needs", "recommend"}
+        return bare and self.before[1] not in ("type", "types", "kind", "form", "forms") and not self.before_noun
+
+    @property
+    def is_heading(self) -> bool:
+        return self.after[0] == ":"
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whether the term must stay as it is, with no explanation either."""
+        numeral = self.term.text == "IV" and bool(NUMBERED.search(self.left))
+        pint = self.term.text.startswith("pt") and self.before[0].isdigit()
+        return numeral or pint or self.in_compound or self.in_name or self.is_defined
+
+    @property
+    def is_predicate(self) -> bool:
+        return self.governor in LINKING
+
+    @property
+    def starts_sentence(self) -> bool:
+        return bool(re.search(r"(?:^|[.!?]\s|\n)\W*$", self.left))
+
+    def governs(self, verbs: set[str]) -> bool:
+        """Whether the term is the subject of one of these verbs."""
+        return self.after[0] in verbs and self.before[0] not in PREPOSITIONS | {"and", "or"}
+
+    @property
+    def in_name(self) -> bool:
+        """Part of a disease's name, or capitalised beside another capital, as in "National Renal Registry"."""
+        if self.term.entry.pos not in ("verb", "adverb", "phrase") and REST_OF_NAME.match(self.right):
+            return True
+        if self.term.entry.is_abbreviation or not re.match(r"[A-Z][a-z]", self.term.text):
+            return False
+        if re.match(r" (?:(?:of|and|for) )?[A-Z][a-z]", self.right):
+            return True
+        return (
+            bool(re.search(r"\b[A-Z][a-z]+\.? (?:(?:of|and|for|on) )?$", self.left))
+            and self.before[0] not in FUNCTION_WORDS
+        )
+
+    @property
+    def is_defined(self) -> bool:
+        """The text explains or names the term itself: "called edema", "swelling (edema)", "edema means"."""
+        bracketed = self.before[0] == "(" and self.after[0] == ")"
+        apposed = self.left.lower().endswith((f"{self.term.entry.plain}, or ", f"{self.term.entry.plain} or "))
+        apposed = apposed or self.right.startswith((f", or {self.term.entry.plain}", f" or {self.term.entry.plain}"))
+        subject = self.starts_sentence or (self.before[0] in ("a", "an", "the") and not self.before[1].isalnum())
+        defined = DEFINING.match(self.right) or (subject and DEFINED_SUBJECT.match(self.right))
+        return bool(bracketed or apposed or defined or NAMING.search(self.left))
+
+    @property
+    def in_compound(self) -> bool:
+        """Joined to a neighbour, as in "non-renal", "insulin-dependent" or "patient's"."""
+        return bool(re.search(r"\w[-‐‑_@]$|\w\.$", self.left) or re.match(r"[-‐‑_@'’]\w|\.[a-z]", self.right))
+
+    @property
+    def is_participle(self) -> bool:
+        """Whether a verb in -ed stands for "given" rather than "gave"."""
+        if self.governor in BE | HAVE | DETERMINERS | PREPOSITIONS or self.after[0] == "by":
+            return True
+        if self.governor in SUBJECTS:
+            return False
+        return not self.after[0][:1].isalnum() or self.after[0] in PREPOSITIONS or self.after[0].endswith("ly")

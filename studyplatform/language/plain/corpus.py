@@ -1,0 +1,95 @@
+"""The silver corpus of the paper: sentences with a hard term, paired with themselves with one term replaced."""
+
+import random
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from studyplatform.language.frames import read_frame, write_frame
+from studyplatform.language.plain.changes import apply_changes
+from studyplatform.language.plain.columns import filled_column
+from studyplatform.language.plain.documents import Document
+from studyplatform.language.plain.lexicon import Lexicon
+from studyplatform.language.plain.substitute import change_for
+from studyplatform.language.sentences import split_sentences
+from studyplatform.problems import InputError
+
+SPLITS = ("train", "validation", "test")
+LINK = re.compile(r"https?:|www\.|\w\.(?:gov|org|com|edu|net)\b|\]\(", re.IGNORECASE)
+FEWEST_WORDS, MOST_WORDS = 5, 60
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """`pairs` has collection, document, source, target and split; `counts` says what became of every snippet."""
+
+    pairs: pd.DataFrame
+    counts: Counter[str]
+
+
+def usable_sentences(documents: Iterable[Document], counts: Counter[str]) -> Iterator[tuple[Document, str]]:
+    """Each sentence once, without titles, run-on lists and links. `counts` gains the reason for each one dropped."""
+    seen = set()
+    for document in documents:
+        for snippet in split_sentences(document.text):
+            sentence = " ".join(snippet.split()).lstrip("-*•# ")
+            words = tuple(re.findall(r"\w+", sentence.lower()))
+            if not FEWEST_WORDS <= len(words) <= MOST_WORDS:
+                counts["too short" if len(words) < FEWEST_WORDS else "too long"] += 1
+            elif LINK.search(sentence):
+                counts["with a link"] += 1
+            elif words in seen:
+                counts["duplicate"] += 1
+            else:
+                seen.add(words)
+                yield document, sentence
+
+
+def build_corpus(
+    documents: Iterable[Document],
+    lexicon: Lexicon,
+    *,
+    seed: int = 1,
+    held_out: float = 0.05,
+    correct: Callable[[list[str]], list[str]] | None = None,
+) -> Corpus:
+    """`held_out` is the share of documents in validation, and again in test. `correct` mends the targets' grammar."""
+    if not 0 < held_out < 0.5:
+        raise InputError(f"The share held out is {held_out:g}. It must be above 0 and below 0.5.")
+    rng, rows = random.Random(seed), []
+    counts: Counter[str] = Counter()
+    for document, sentence in usable_sentences(documents, counts):
+        terms = lexicon.find(sentence)
+        changes = [change for term in terms if (change := change_for(sentence, term))]
+        counts["kept" if changes else "no term can be replaced" if terms else "no hard term"] += 1
+        if changes:
+            rows.append((document.collection, document.name, sentence, apply_changes(sentence, [rng.choice(changes)])))
+    pairs = pd.DataFrame(rows, columns=["collection", "document", "source", "target"])
+    pairs["split"] = pairs["document"].map(_split(sorted(set(pairs["document"])), held_out, rng))
+    if correct:
+        pairs["target"] = correct(list(pairs["target"]))
+    pairs["target_made_by"] = f"{lexicon.name}, seed {seed}" + (f", corrected by {correct}" if correct else "")
+    return Corpus(pairs, counts)
+
+
+def _split(names: list[str], held_out: float, rng: random.Random) -> dict[str, str]:
+    if len(names) < len(SPLITS):
+        raise InputError(f"Only {len(names)} of the documents have a sentence with a hard term. A split needs three.")
+    rng.shuffle(names)
+    size = max(int(len(names) * held_out), 1)
+    splits = ["test"] * size + ["validation"] * size + ["train"] * (len(names) - 2 * size)
+    return dict(zip(names, splits, strict=True))
+
+
+def write_corpus(corpus: Corpus, folder: Path) -> None:
+    for split in SPLITS:
+        write_frame(corpus.pairs[corpus.pairs["split"] == split].drop(columns="split"), folder / f"{split}.csv")
+
+
+def read_pairs(folder: Path, split: str) -> list[tuple[str, str]]:
+    frame = read_frame(folder / f"{split}.csv", expect=("source", "target"))
+    return list(zip(filled_column(frame, "source"), filled_column(frame, "target"), strict=True))

@@ -1,0 +1,40 @@
+"""What proposes a rewrite: the lexicon, or a model that `plain train` wrote."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from studyplatform.language.extras import need
+from studyplatform.language.plain.changes import Change, changes_between
+from studyplatform.language.plain.lexicon import Lexicon, default_lexicon
+from studyplatform.language.plain.options import DEFAULT_ENGINE
+from studyplatform.language.plain.substitute import substitute
+
+
+@dataclass(frozen=True)
+class Engine:
+    """`propose` gives each sentence's changes, unguarded. `lexicon` is the one that the guard reads."""
+
+    name: str
+    made_by: str
+    lexicon: Lexicon
+    propose: Callable[[Sequence[str]], list[list[Change]]]
+
+
+def load_engine(name: str | Path = DEFAULT_ENGINE, lexicon: Lexicon | None = None) -> Engine:
+    """ "lexicon", or the folder of a trained model."""
+    terms = lexicon or default_lexicon()
+    if name == DEFAULT_ENGINE:
+        return Engine(DEFAULT_ENGINE, terms.name, terms, lambda texts: [substitute(text, terms) for text in texts])
+    torch = need("torch")
+    from studyplatform.language.plain.neural import store
+
+    folder = Path(name)
+    model = store.load_model(folder)
+
+    def propose(sentences: Sequence[str]) -> list[list[Change]]:
+        with torch.no_grad():
+            outputs = model.decode(sentences)
+        return [changes_between(sentence, output) for sentence, output in zip(sentences, outputs, strict=True)]
+
+    return Engine(folder.resolve().name, store.describe(folder), terms, propose)

@@ -1,0 +1,110 @@
+"""The paper's tables for any systems, always beside leaving the text as it is."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from analysis.stats.finding import attempt
+from analysis.stats.means import paired
+from studyplatform.language import frames
+from studyplatform.language.plain import metrics
+from studyplatform.language.plain.columns import filled_column
+from studyplatform.language.plain.engines import Engine
+from studyplatform.language.plain.guarding import guard
+from studyplatform.language.plain.lexicon import Lexicon, default_lexicon
+from studyplatform.language.plain.measuring import measure_text
+from studyplatform.language.plain.rewriting import deliver, propose, unguarded
+from studyplatform.language.progress import Progress, part
+from studyplatform.problems import InputError, quote
+
+NOTHING, REFERENCE, EVERY = "do nothing", "reference", "all"
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """`scores` has a row for each system, `tests` for each pair, `rates` for each group, and `outputs` for each text."""
+
+    scores: pd.DataFrame
+    tests: pd.DataFrame
+    rates: pd.DataFrame
+    outputs: pd.DataFrame
+
+
+def evaluate(
+    frame: pd.DataFrame,
+    *,
+    column: str = "source",
+    reference: str = "target",
+    engines: Sequence[Engine] = (),
+    outputs: Sequence[str] = (),
+    by: str = "",
+    lexicon: Lexicon | None = None,
+    progress: Progress | None = None,
+) -> Evaluation:
+    """Score engines, and the columns in `outputs`, which hold rewrites made elsewhere. `by` groups the rates.
+
+    Where the guard withholds some of an engine's rewrites, what is left is scored too, as "NAME, guarded".
+    """
+    lexicon = lexicon or default_lexicon()
+    sources, references = filled_column(frame, column), filled_column(frame, reference)
+    groups = list(frames.column(frame, by)) if by else []
+    systems = {NOTHING: sources} | {name: list(frames.column(frame, name)) for name in outputs}
+    for at, engine in enumerate(engines):
+        if engine.name in systems:
+            raise InputError(f"Two systems are called {quote(engine.name)}. Rename a folder or a column.")
+        systems |= _run(engine, sources, part(progress, at / len(engines), (at + 1) / len(engines)))
+    bleu = {name: np.array(metrics.sentence_bleu(texts, references)) for name, texts in systems.items()}
+    scores = [
+        {"system": name, **_scores(sources, texts, references, lexicon), **_spread(bleu[name])}
+        for name, texts in systems.items()
+    ]
+    everything = systems | {REFERENCE: references}
+    return Evaluation(pd.DataFrame(scores), _tests(bleu), _rates(everything, groups, lexicon), pd.DataFrame(everything))
+
+
+def _run(engine: Engine, sources: list[str], progress: Progress) -> dict[str, list[str]]:
+    proposals = list(zip(sources, propose(sources, engine, progress), strict=True))
+    written = [unguarded(text, proposed) for text, proposed in proposals]
+    delivered = [deliver(text, proposed, engine).plain for text, proposed in proposals]
+    return {engine.name: written} | ({f"{engine.name}, guarded": delivered} if delivered != written else {})
+
+
+def _scores(sources: list[str], texts: list[str], references: list[str], lexicon: Lexicon) -> dict[str, float]:
+    failures = sum(bool(guard(source, text, lexicon)) for source, text in zip(sources, texts, strict=True))
+    return {
+        "n": len(texts),
+        "sari": metrics.sari(sources, texts, references),
+        "bleu": metrics.corpus_bleu(texts, references),
+        "guard_failure_rate": failures / len(texts),
+        "grade": pd.Series([measure_text(text, lexicon).grade for text in texts]).mean(),
+    }
+
+
+def _spread(bleu: np.ndarray) -> dict[str, float]:
+    quartiles = {f"sentence_bleu_{at}": float(np.percentile(bleu, at)) for at in (25, 50, 75)}
+    return quartiles | {"sentence_bleu_mean": float(bleu.mean())}
+
+
+def _tests(bleu: dict[str, np.ndarray]) -> pd.DataFrame:
+    """Paired t-tests on sentence BLEU, unadjusted as in the paper."""
+    rows = []
+    for second, first in combinations(bleu, 2):
+        test = attempt(paired, bleu[first], bleu[second])
+        note = test.note if len(bleu[first]) > 1 else "No test: there is only one sentence."
+        rows.append((first, second, test.estimate, test.ci_low, test.ci_high, test.statistic, test.df, test.p, note))
+    return pd.DataFrame(rows, columns=["system", "against", "difference", "ci_low", "ci_high", "t", "df", "p", "note"])
+
+
+def _rates(systems: dict[str, list[str]], groups: list[str], lexicon: Lexicon) -> pd.DataFrame:
+    """The mean of the sentences' health illiterate rates."""
+    rates = pd.DataFrame(
+        {name: [measure_text(text, lexicon).rate for text in texts] for name, texts in systems.items()}
+    )
+    parts = [(name, rows) for name, rows in rates.groupby(np.array(groups))] if groups else []
+    return pd.DataFrame(
+        {"group": name, "n": len(rows), **rows.mean().to_dict(), "lexicon_name": lexicon.name}
+        for name, rows in [*parts, (EVERY, rates)]
+    )

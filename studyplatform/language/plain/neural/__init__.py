@@ -1,0 +1,1 @@
+"""The paper's translation models. Importing any module here needs torch."""

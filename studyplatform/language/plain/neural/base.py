@@ -1,0 +1,31 @@
+"""What the trainer and the engine ask of a model."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+
+Pair = tuple[str, str]
+
+
+class Rewriter(torch.nn.Module, ABC):
+    @abstractmethod
+    def loss(self, pairs: Sequence[Pair]) -> torch.Tensor:
+        """The mean negative log-likelihood of a target token."""
+
+    @abstractmethod
+    def decode(self, sentences: Sequence[str]) -> list[str]:
+        """The greedy rewrite of each sentence."""
+
+    @abstractmethod
+    def save_shape(self, folder: Path) -> None:
+        """Write all that is needed to build the model again, apart from its weights."""
+
+    @property
+    def device(self) -> torch.device:
+        return next(self.parameters()).device
+
+
+def best_device() -> torch.device:
+    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")

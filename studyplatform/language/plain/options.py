@@ -1,0 +1,32 @@
+"""The choices that a form or a command offers. Importing this needs neither pandas nor torch."""
+
+from dataclasses import dataclass
+
+from studyplatform.problems import InputError, quote, suggest
+
+DEFAULT_ENGINE = "lexicon"
+STEPS, SAVE_EVERY = 6000, 500
+# Each architecture's batch size and learning rate.
+ARCHITECTURES = {"bilstm": (32, 2e-3), "bert": (16, 5e-5)}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """What decides a training run's course. A run resumes only with the same one."""
+
+    architecture: str = "bilstm"
+    checkpoint: str = "google-bert/bert-base-uncased"
+    layers: int | None = None
+    size: int = 96
+    batch_size: int | None = None
+    learning_rate: float | None = None
+    seed: int = 1
+
+    def __post_init__(self) -> None:
+        if self.architecture not in ARCHITECTURES:
+            raise InputError(
+                f"There is no model {quote(self.architecture)}. {suggest(self.architecture, ARCHITECTURES)}"
+            )
+        for name in ("layers", "size", "batch_size", "learning_rate"):
+            if (value := getattr(self, name)) is not None and not value > 0:
+                raise InputError(f"The {name.replace('_', ' ')} must be above 0, not {value}.")

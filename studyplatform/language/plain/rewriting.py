@@ -1,0 +1,67 @@
+"""Rewrite texts sentence by sentence, delivering only what the guard passes. Needs no pandas."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from studyplatform.language.plain.changes import Change, Rewrite, apply_changes
+from studyplatform.language.plain.engines import Engine, load_engine
+from studyplatform.language.plain.guarding import guard
+from studyplatform.language.progress import Progress
+from studyplatform.language.sentences import split_sentences
+
+BATCH = 32
+
+
+def rewrite_texts(
+    texts: Sequence[str], engine: Engine | None = None, *, progress: Progress | None = None
+) -> list[Rewrite]:
+    """One result for each text, with positions in that text."""
+    engine = engine or load_engine()
+    return [
+        deliver(text, proposed, engine) for text, proposed in zip(texts, propose(texts, engine, progress), strict=True)
+    ]
+
+
+def propose(texts: Sequence[str], engine: Engine, progress: Progress | None = None) -> list[dict[int, Rewrite]]:
+    """For each text, the unguarded rewrite of each sentence, by where the sentence starts."""
+    places = [(row, start, text[start:end]) for row, text in enumerate(texts) for start, end in _spans(text)]
+    sentences = sorted({sentence for _, _, sentence in places}, key=lambda each: (len(each), each))
+    changes: dict[str, list[Change]] = {}
+    for at in range(0, len(sentences), BATCH):
+        batch = sentences[at : at + BATCH]
+        changes.update(zip(batch, engine.propose(batch), strict=True))
+        if progress:
+            progress(len(changes) / len(sentences), f"Rewriting with {engine.name}")
+    proposed: list[dict[int, Rewrite]] = [{} for _ in texts]
+    for row, start, sentence in places:
+        proposed[row][start] = Rewrite(sentence, tuple(changes[sentence]))
+    return proposed
+
+
+def deliver(text: str, proposed: dict[int, Rewrite], engine: Engine) -> Rewrite:
+    changes: list[Change] = []
+    reasons: list[str] = []
+    for start, sentence in proposed.items():
+        findings = guard(sentence.source, sentence.plain, engine.lexicon)
+        reasons += [finding.explanation for finding in findings]
+        changes += [] if findings else _shifted(sentence, start)
+    return Rewrite(text, tuple(changes), tuple(reasons))
+
+
+def unguarded(text: str, proposed: dict[int, Rewrite]) -> str:
+    """What the engine wrote, for evaluation only."""
+    return apply_changes(text, [change for start, sentence in proposed.items() for change in _shifted(sentence, start)])
+
+
+def _shifted(sentence: Rewrite, by: int) -> list[Change]:
+    return [replace(change, start=change.start + by, end=change.end + by) for change in sentence.changes]
+
+
+def _spans(text: str) -> Iterator[tuple[int, int]]:
+    """Splitting loses only white space, so counting the other characters finds each sentence again."""
+    marks, at = [match.start() for match in re.finditer(r"\S", text)], 0
+    for sentence in split_sentences(text):
+        length = len("".join(sentence.split()))
+        yield marks[at], marks[at + length - 1] + 1
+        at += length
