@@ -12,7 +12,7 @@ from studyplatform.problems import InputError, quote
 WORDS = Path(__file__).with_name("words")
 LANGUAGES = tuple(sorted(path.stem for path in WORDS.glob("*.toml")))
 LETTER = r"[a-zà-öø-ÿ]"
-DIGITS = r"(?:\d+ )?\d/\d(?![\d/])|\d* ?[½¼¾]|\d{1,3}(?: \d{3})+(?!\d)|\d+(?:[.,]\d+)*(?::00)?|(?<!\w)\.\d+"
+DIGITS = r"(?:\d+ )?\d/\d(?![\d/])|\d* ?[½¼¾]|\d{1,3}(?:,? 000| \d{3})+(?!\d)|\d+(?:[.,]\d+)*(?::00)?|(?<!\w)\.\d+"
 SYMBOLS = {
     **{symbol: symbol for symbol in ("mg", "g", "kg", "ml", "l", "mm", "cm")},
     "mcg": "mcg|[uμµ]g",

@@ -27,7 +27,7 @@ def _digits(text: str, decimal_marks: str) -> tuple[float, ...]:
         return (float(text[:-1] or 0) + unicodedata.numeric(text[-1]),)
     if fraction := re.fullmatch(r"(\d+ )?(\d)/(\d)", text):
         return (float(fraction[1] or 0) + int(fraction[2]) / int(fraction[3]),) if int(fraction[3]) else ()
-    text = text.removesuffix(":00").replace(" ", "")
+    text = text.removesuffix(":00").replace(", ", "").replace(" ", "")
     if grouped := re.fullmatch(r"[1-9]\d{0,2}([.,])\d{3}", text):
         as_decimal = (float(text.replace(",", ".")),) if grouped[1] in decimal_marks else ()
         return as_decimal if decimal_marks == grouped[1] else (float(text.replace(grouped[1], "")), *as_decimal)

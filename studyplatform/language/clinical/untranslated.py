@@ -8,7 +8,7 @@ from studyplatform.language.clinical.finding import Finding, Span, Texts
 from studyplatform.language.clinical.lexicon import LETTER
 
 WORD = re.compile(rf"{LETTER}+(?:['’]{LETTER}+)?|[\u4e00-\u9fff]", re.IGNORECASE)
-ADDRESS = re.compile(r"[!-~]{0,64}(?:@|://|www\.|\.(?:com|org|gov|edu)\b)[!-~]*")
+ADDRESS = re.compile(r"[!-~]{0,64}(?:@|://|www\.|\.(?:com|org|gov|edu)(?![a-z]))[!-~]*")
 # Languages in one script share many words, so there it takes a run of them.
 SHARED_RUN = 3
 

@@ -1,0 +1,85 @@
+"""A Hugging Face translation model, run on this computer."""
+
+import json
+import warnings
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from studyplatform.language.clinical import base_language
+from studyplatform.language.extras import need
+from studyplatform.language.models import locate
+from studyplatform.language.mt.engines.base import Engine, Translated
+from studyplatform.language.mt.options import LANGUAGES
+from studyplatform.language.mt.results import RowError
+from studyplatform.language.sentences import split_sentences
+from studyplatform.problems import InputError, quote
+
+MOST_TOKENS = 512
+
+
+class Local(Engine):
+    batch = 16
+
+    def __init__(self, source: str, target: str, model: str = "") -> None:
+        super().__init__(source, target)
+        self.name = model or self.pair_setting("MT_MODEL") or f"Helsinki-NLP/opus-mt-{self.pair}"
+        self.folder, version = locate(self.name)
+        self.made_by = f"local {self.name}@{version}"
+        self.tokenizer = self._load("AutoTokenizer")
+        self.config = json.loads((self.folder / "config.json").read_bytes())
+        self.limit = min(self.tokenizer.model_max_length, self.config.get("max_position_embeddings", MOST_TOKENS))
+        self.prefix = self._prefix()
+
+    @cached_property
+    def model(self) -> Any:
+        return self._load("AutoModelForSeq2SeqLM").to("cuda" if need("torch").cuda.is_available() else "cpu")
+
+    def _load(self, kind: str) -> Any:
+        try:
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "Recommended: pip install sacremoses")
+                return getattr(need("transformers"), kind).from_pretrained(self.folder)
+        except (OSError, ValueError, ImportError) as error:
+            cause = str(error).strip().splitlines()[0]
+            raise InputError(f"{quote(self.name)} cannot be loaded as a translation model: {cause}") from error
+
+    def _prefix(self) -> str:
+        """What tells a model of several languages which one to write."""
+        tasks = self.config.get("task_specific_params") or {}
+        prompts = {
+            name.removeprefix("translation_").replace("_to_", "-"): task.get("prefix", "")
+            for name, task in tasks.items()
+            if name.startswith("translation_")
+        }
+        if prompts and self.pair not in prompts:
+            raise InputError(f"{quote(self.name)} translates {', '.join(prompts)}, not {self.pair}.")
+        if hasattr(self.tokenizer, "src_lang"):
+            raise InputError(f"{quote(self.name)} is a many-to-many model. Use an Opus-MT, T5 or one-pair model.")
+        codes = getattr(self.tokenizer, "supported_language_codes", [])
+        wanted = [f">>{code}<<" for code in (*LANGUAGES.get(self.target, ())[1:], base_language(self.target))]
+        code = next((each for each in wanted if each in codes), "")
+        if len(codes) > 1 and not code:
+            raise InputError(f"{quote(self.name)} writes {' '.join(codes)}, and none is known to be {self.target}.")
+        return f"{code} " if code else str(prompts.get(self.pair, ""))
+
+    def translate(self, texts: list[str]) -> list[Translated]:
+        """Sentence by sentence, because such models skip sentences when given several."""
+        sentences = list(map(split_sentences, texts))
+        made = iter(self._generate([self.prefix + each for group in sentences for each in group]))
+        gap = "" if base_language(self.target) in ("zh", "ja") else " "
+        return [Translated(gap.join(islice(made, len(group)))) for group in sentences]
+
+    def _generate(self, sentences: list[str]) -> list[str]:
+        inputs = self.tokenizer(sentences, return_tensors="pt", padding=True, truncation=False, verbose=False)
+        if (length := inputs["input_ids"].shape[1]) > self.limit:
+            raise RowError(f"A sentence has {length} tokens and the model reads {self.limit}. Split it.")
+        # Some models are set to force an end mark at the limit, which would hide that they were cut off.
+        limits = {"max_length": min(self.limit, 4 * length + 20), "forced_eos_token_id": None}
+        outputs = self.model.generate(**inputs.to(self.model.device), **limits, do_sample=False)
+        if not all(self.tokenizer.eos_token_id in row[1:] for row in outputs.tolist()):
+            raise RowError("The model did not finish its translation.")
+        made: list[str] = self.tokenizer.batch_decode(outputs, skip_special_tokens=True)
+        if not all(map(str.strip, made)):
+            raise RowError("A sentence came back empty.")
+        return made

@@ -1,0 +1,49 @@
+"""Add scores that were computed elsewhere."""
+
+import json
+import math
+from pathlib import Path
+
+import pandas as pd
+
+from studyplatform.language.frames import column, has_column, number_column, read_frame, row_problem
+from studyplatform.language.mt.results import RowError, add_results
+from studyplatform.problems import InputError, Problem
+from studyplatform.tables import read_bytes
+
+KEYS = (("source", "translation"), ("item",))
+
+
+def read_scores(path: Path, name: str) -> pd.DataFrame:
+    """A table, or the file that `comet-score --to_json` writes, whose scores become the column `name`."""
+    if path.suffix.lower() != ".json":
+        return read_frame(path, expect=(name, "item", "source", "translation"))
+    data = read_bytes(path)
+    try:
+        [rows] = json.loads(data).values()
+        scores = pd.DataFrame([(row["src"], row["mt"], row["COMET"]) for row in rows], columns=[*KEYS[0], name])
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise InputError(Problem(str(path), "", "This is not what comet-score writes for one system.")) from None
+    scores.attrs["name"] = str(path)
+    return scores
+
+
+def import_scores(frame: pd.DataFrame, scores: pd.DataFrame, *, name: str, made_by: str = "") -> pd.DataFrame:
+    """Add the column `name` of `scores`. Rows are matched by source and translation, or else by item, not by order."""
+    file = scores.attrs.get("name", "")
+    keys = next((each for each in KEYS if all(has_column(table, key) for table in (frame, scores) for key in each)), ())
+    if not keys:
+        fix = "Give both tables the columns source and translation, or the column item."
+        raise InputError(Problem(file, "header", "Its rows cannot be matched with the stimuli.", fix))
+    known: dict[tuple[str, ...], float] = {}
+    numbers = number_column(scores, name, allow_empty=True)
+    for position, (key, value) in enumerate(zip(_keys(scores, keys), numbers, strict=True)):
+        if not math.isnan(value) and not math.isclose(known.setdefault(key, value), value, abs_tol=1e-3):
+            raise InputError(row_problem(scores, position, name, f"A row above has this {keys[-1]} and another score."))
+    missing = RowError(f"The imported file has no score for this {keys[-1]}.")
+    results = [known.get(key, missing) for key in _keys(frame, keys)]
+    return add_results(frame, name, results, made_by or f"imported {Path(file).name}".strip())
+
+
+def _keys(frame: pd.DataFrame, names: tuple[str, ...]) -> list[tuple[str, ...]]:
+    return list(zip(*([" ".join(cell.split()) for cell in column(frame, name)] for name in names), strict=True))

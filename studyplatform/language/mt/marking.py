@@ -1,0 +1,54 @@
+"""Write the clinical checks' findings as columns that a study can show as aids."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+import pandas as pd
+
+from studyplatform.language.clinical import VERSION, Finding, check
+from studyplatform.language.clinical.finding import Span
+from studyplatform.language.frames import add_column
+from studyplatform.language.mt.results import RowError, add_results
+from studyplatform.language.progress import Progress
+from studyplatform.studyfile.spans import find_spans
+
+
+def add_checks(
+    frame: pd.DataFrame, pairs: list[tuple[str, str]], languages: tuple[str, str], progress: Progress
+) -> pd.DataFrame:
+    made_by = f"clinical checks {VERSION} {'>'.join(languages)}"
+    found: list[list[Finding]] = []
+    for pair in pairs:
+        progress(len(found) / len(pairs), "Clinical checks")
+        found.append(check(*pair, *languages) if all(pair) else [])
+    flags = [
+        ("yes" if each else "no") if all(pair) else RowError("A text is empty.")
+        for pair, each in zip(pairs, found, strict=True)
+    ]
+    frame = add_results(frame, "clinical_flag", flags, made_by)
+    frame = add_column(
+        frame, "clinical_findings", [" ".join(one.explanation for one in each) for each in found], made_by
+    )
+    for side, name in enumerate(("clinical_source_spans", "clinical_translation_spans")):
+        marks = [[((one.source_span, one.other_span)[side], one.category) for one in each] for each in found]
+        cells = [spans_cell(pair[side], each) for pair, each in zip(pairs, marks, strict=True)]
+        frame = add_column(frame, name, cells, made_by)
+    return frame
+
+
+def spans_cell(text: str, marks: Iterable[tuple[Span | None, str]]) -> str:
+    """`marked text = category | ...`. If no finding has a place in this text, all of it is marked."""
+    marks = list(marks)
+    placed = sorted((span, category) for span, category in marks if span)
+    if marks and not placed:
+        placed = [((0, len(text)), ", ".join(dict.fromkeys(category for _, category in marks)))]
+    cell = ""
+    for (start, end), category in placed:
+        words = max(text[start:end].split("|"), key=len).strip()
+        start = text.index(words, start)
+        nth = f" @{text[:start].count(words) + 1}" if text.count(words) > 1 or " @" in words else ""
+        longer = f"{cell} | {words}{nth} = {category}".removeprefix(" | ")
+        with suppress(ValueError):  # it overlaps a span before it
+            find_spans(longer, text)
+            cell = longer
+    return cell

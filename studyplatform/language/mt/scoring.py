@@ -1,0 +1,100 @@
+"""Estimate each translation's quality without a reference."""
+
+from collections.abc import Callable, Sequence
+
+import pandas as pd
+
+from studyplatform.language import clinical
+from studyplatform.language.encoders import MINILM, load_encoder
+from studyplatform.language.extras import need
+from studyplatform.language.frames import column, has_column
+from studyplatform.language.mt import options
+from studyplatform.language.mt.comet import comet_scores
+from studyplatform.language.mt.detection import language_of, wrong_language
+from studyplatform.language.mt.estimator import estimate
+from studyplatform.language.mt.marking import add_checks
+from studyplatform.language.mt.results import RowError, add_problems, add_results
+from studyplatform.language.progress import Progress, part
+
+Pairs = Sequence[tuple[str, str]]
+Scorer = Callable[[Pairs, Progress], tuple[Sequence[float | RowError], str]]
+ROUND_TRIP = ("chrf", "similarity")
+DECIMALS = 6
+
+
+def _chrf(pairs: Pairs, progress: Progress) -> tuple[list[float], str]:
+    sacrebleu = need("sacrebleu")
+    metric = sacrebleu.CHRF()
+    scores = [metric.sentence_score(back, [source]).score for source, back in pairs]
+    return scores, f"chrF2 sacrebleu {sacrebleu.__version__}"
+
+
+def _similarity(pairs: Pairs, progress: Progress) -> tuple[list[float], str]:
+    encoder = load_encoder(MINILM)
+    vectors = encoder.embed([text for pair in pairs for text in pair], progress)
+    return [float(a @ b) for a, b in zip(vectors[::2], vectors[1::2], strict=True)], f"cosine {encoder.made_by}"
+
+
+SCORERS: dict[str, tuple[str, Scorer]] = {
+    "builtin": ("qe_score", estimate),
+    "comet": ("comet_score", comet_scores),
+    "chrf": ("roundtrip_chrf", _chrf),
+    "similarity": ("roundtrip_similarity", _similarity),
+}
+
+
+def score(
+    frame: pd.DataFrame,
+    *,
+    scorers: Sequence[str] = (),
+    to: str = "",
+    source_lang: str = "en",
+    source: str = "source",
+    translation: str = "translation",
+    backtranslation: str = "backtranslation",
+    progress: Progress | None = None,
+) -> pd.DataFrame:
+    """Add each scorer's columns; a higher score is a better translation. `row_problems` lists the rows that failed.
+
+    By default the scorers are `builtin`, `clinical` if it knows the languages, and `chrf` and `similarity` if there
+    are backtranslations. `to`, the translations' language, is detected if not given.
+    """
+    pairs = list(zip(column(frame, source), column(frame, translation), strict=True))
+    languages = options.language_tag(source_lang), options.language_tag(to or language_of(text for _, text in pairs))
+    names = list(dict.fromkeys(scorers)) or _defaults(languages, has_column(frame, backtranslation))
+    for name in names:
+        options.require(name, options.scorers())
+    if round_trip := set(names) & set(ROUND_TRIP):
+        trips = list(zip(column(frame, source), column(frame, backtranslation), strict=True))
+        frame = _flag_languages(frame, backtranslation, source_lang)
+    for index, name in enumerate(names):
+        step = part(progress, index / len(names), (index + 1) / len(names))
+        if name == "clinical":
+            frame = add_checks(frame, pairs, languages, step)
+        else:
+            frame = _add_scores(frame, name, trips if name in round_trip else pairs, step)
+        step(1, "Scoring")
+    return frame
+
+
+def _defaults(languages: tuple[str, str], round_trip: bool) -> list[str]:
+    known = all(clinical.base_language(each) in clinical.LANGUAGES for each in languages)
+    return ["builtin", *["clinical"] * known, *ROUND_TRIP * round_trip]
+
+
+def _add_scores(frame: pd.DataFrame, name: str, pairs: Pairs, progress: Progress) -> pd.DataFrame:
+    title, scorer = SCORERS[name]
+    filled = list(filter(all, pairs))
+    values, made_by = scorer(filled, progress)
+    scores = {
+        pair: each if isinstance(each, RowError) else round(each, DECIMALS)
+        for pair, each in zip(filled, values, strict=True)
+    }
+    return add_results(frame, title, [scores.get(pair, RowError("A text is empty.")) for pair in pairs], made_by)
+
+
+def _flag_languages(frame: pd.DataFrame, name: str, language: str) -> pd.DataFrame:
+    """Backtranslations made elsewhere are checked here, as `translate` checks its own."""
+    if has_column(frame, f"{name}_made_by"):
+        return frame
+    return add_problems(frame, name, [wrong_language(text, language) for text in column(frame, name)])

@@ -1,0 +1,83 @@
+"""Translate and backtranslate a table's sentences."""
+
+import pandas as pd
+
+from studyplatform.language.cache import cached
+from studyplatform.language.frames import add_column, column, has_column
+from studyplatform.language.mt.detection import wrong_language
+from studyplatform.language.mt.engines import open_engine
+from studyplatform.language.mt.engines.base import Engine
+from studyplatform.language.mt.notes import split_notes
+from studyplatform.language.mt.results import RowError, add_problems
+from studyplatform.language.progress import Progress, part
+from studyplatform.language.sentences import LIST_MARK
+from studyplatform.problems import InputError
+
+
+def translate(
+    frame: pd.DataFrame,
+    *,
+    to: str,
+    source_lang: str = "en",
+    engine: str = "local",
+    model: str = "",
+    back: bool = True,
+    back_engine: str = "",
+    back_model: str = "",
+    text: str = "",
+    progress: Progress | None = None,
+) -> pd.DataFrame:
+    """Add `translation` and, with `back`, `backtranslation`, each with a `_made_by` column.
+
+    A table with a `source` column keeps its rows. One without, or whose column of notes is named in `text`, is first
+    split into sentences. `row_problems` lists the rows that failed or came back in the wrong language.
+    A `model` may be a folder, so take it from no one but the operator.
+    """
+    if text or not has_column(frame, "source"):
+        frame = split_notes(frame, text=text)
+    forward = open_engine(engine, source_lang, to, model)
+    if not back:
+        return _run(frame, forward, "source", "translation", progress)
+    try:
+        backward = open_engine(back_engine or engine, to, source_lang, back_model)
+    except InputError as error:
+        raise InputError(f"{error} That is needed only to backtranslate, which can be left out.") from error
+    frame = _run(frame, forward, "source", "translation", part(progress, 0, 0.5))
+    return _run(frame, backward, "translation", "backtranslation", part(progress, 0.5, 1))
+
+
+def backtranslate(
+    frame: pd.DataFrame,
+    *,
+    to: str,
+    source_lang: str = "en",
+    engine: str = "local",
+    model: str = "",
+    progress: Progress | None = None,
+) -> pd.DataFrame:
+    """Add `backtranslation` to a table whose `translation` is in the language `to`."""
+    return _run(frame, open_engine(engine, to, source_lang, model), "translation", "backtranslation", progress)
+
+
+def _run(frame: pd.DataFrame, engine: Engine, given: str, made: str, progress: Progress | None) -> pd.DataFrame:
+    parts = list(map(_mark_and_text, column(frame, given)))
+    texts = [text for _, text in parts if text]
+    maker = f"{engine.made_by} {engine.source}>{engine.target}"
+    done = cached(maker, texts, engine.attempt, batch=engine.batch, progress=progress, doing=f"Making the {made}s")
+    results = dict(zip(texts, done, strict=True)) | {"": RowError(f"The {given} is empty.")}
+    cells = []
+    for mark, text in parts:
+        if isinstance(result := results[text], RowError):
+            cells.append(("", "", str(result)))
+        else:
+            translated, version = result
+            cells.append((mark + translated, f"{maker} {version}".strip(), wrong_language(translated, engine.target)))
+    frame = add_column(frame, made, [cell[0] for cell in cells])
+    frame = add_column(frame, f"{made}_made_by", [cell[1] for cell in cells])
+    return add_problems(frame, made, [cell[2] for cell in cells])
+
+
+def _mark_and_text(sentence: str) -> tuple[str, str]:
+    """A list item's number or bullet is kept from the engine, which might lose it or translate it."""
+    mark = LIST_MARK.match(sentence)
+    return (mark[0], sentence[mark.end() :]) if mark and not mark[0][0].isupper() else ("", sentence)
