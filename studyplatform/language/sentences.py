@@ -54,10 +54,10 @@ def _ends(before: str, after: str) -> bool:
         return False
     if earlier and earlier[-1].endswith(":") and re.fullmatch(r"1\.", last):
         return False
-    if LIST_MARK.match(after):
-        return True
-    if after[0].islower() or (BEFORE_NUMBER.fullmatch(last) and after[0].isdigit()):
+    if BEFORE_NUMBER.fullmatch(last) and after[0].isdigit():
         return False
+    if LIST_MARK.match(after) or after[0].islower():
+        return bool(LIST_MARK.match(after))
     if SHORTENED.fullmatch(last):
         return after[0].isupper() and not CONTINUES.match(after)
     if re.fullmatch(r"[A-Z]\.", last):
