@@ -1,0 +1,67 @@
+"""The tables that the shipped risk models are trained and tested on."""
+
+import csv
+import json
+import random
+import re
+from pathlib import Path
+
+import pandas as pd
+
+# Model-written and model-labelled. Each template is English, then Chinese; [a|b] is a word and its opposite.
+TEMPLATES = (
+    ("Take {dose} of {drug} {often}.", "服用{drug}{dose}，{often}。"),
+    ("Continue {drug} for {length}.", "继续服用{drug}{length}。"),
+    ("Your {drug} has been changed to {dose}.", "您的{drug}已改为{dose}。"),
+    ("Do not take {drug} on an empty stomach.", "[不要|请]空腹服用{drug}。"),
+    ("Do not drive for {length} after the operation.", "手术后{length}内[不要|可以]开车。"),
+    ("Check your blood sugar {often} and write it down.", "请检查血糖并记录下来，{often}。"),
+    ("See your doctor again in {length}.", "请在{length}后再去看医生。"),
+    ("Never take more than {dose} of {drug} at one time.", "{drug}单次用量[不要|应当]超过{dose}。"),
+    ("Keep the wound dry for {length}.", "保持伤口干燥{length}。"),
+    ("The scan did not show any bleeding.", "扫描[没有显示|显示]出血。"),
+    ("Call the clinic if the pain does not ease within {length}.", "如果疼痛在{length}内[没有|有所]缓解，请致电诊所。"),
+    ("Rinse your mouth {often} for {length}.", "请漱口，{often}，持续{length}。"),
+    ("We have given you {drug} to take at home.", "我们给您开了{drug}，带回家服用。"),
+    ("You must not drink alcohol while you are on {drug}.", "服用{drug}期间您[不能|可以]饮酒。"),
+    ("Give your child {dose} {often} with food.", "随餐给孩子服用{dose}，{often}。"),
+)
+SLOTS = {
+    "dose": {"5 mg": "5毫克", "50 mg": "50毫克", "250 mg": "250毫克", "5 ml": "5毫升", "2 tablets": "两片"},
+    "drug": {"aspirin": "阿司匹林", "ibuprofen": "布洛芬", "warfarin": "华法林", "amoxicillin": "阿莫西林"},
+    "often": {
+        "once a day": "每天一次",
+        "twice a day": "每天两次",
+        "every 6 hours": "每6小时一次",
+        "once a week": "每周一次",
+    },
+    "length": {"3 days": "3天", "10 days": "10天", "two weeks": "两周", "two months": "两个月"},
+}
+OPPOSITES = re.compile(r"\[(.*?)\|(.*?)]")
+
+
+def planted(count: int = 400, seed: int = 0) -> pd.DataFrame:
+    """Care instructions, half of them with one wrong dose, drug, frequency, duration or negation.
+
+    The public data has almost no such errors, so a model could not learn from it what a failed check is worth.
+    """
+    rng, rows = random.Random(seed), []
+    for index in range(count):
+        template = index // 2 % len(TEMPLATES)
+        english, chinese = TEMPLATES[template]
+        chosen = {slot: rng.choice(list(words)) for slot, words in SLOTS.items()}
+        words = {slot: SLOTS[slot][word] for slot, word in chosen.items()}
+        places = [*re.findall(r"{(\w+)}", english), *["negation"] * bool(OPPOSITES.search(chinese))]
+        wrong = rng.choice(places) if index % 2 else ""
+        if wrong in SLOTS:
+            words[wrong] = rng.choice([word for word in SLOTS[wrong].values() if word != words[wrong]])
+        translation = OPPOSITES.sub(r"\2" if wrong == "negation" else r"\1", chinese).format(**words)
+        rows.append((english.format(**chosen), translation, "ERR" if wrong else "NOT", f"template {template}"))
+    return pd.DataFrame(rows, columns=["source", "translation", "label", "document"]).drop_duplicates(ignore_index=True)
+
+
+def critical_errors(path: Path) -> pd.DataFrame:
+    """A WMT21 table, with `share`: the part of its three annotators who found a critical error."""
+    names = ["id", "source", "translation", "votes", "label"]
+    rows = pd.read_csv(path, sep="\t", names=names, quoting=csv.QUOTE_NONE, dtype=str, na_filter=False)
+    return rows.assign(share=[json.loads(votes).count(1) / 3 for votes in rows["votes"]])

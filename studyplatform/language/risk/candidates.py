@@ -1,0 +1,120 @@
+"""Compare feature sets, normalisations and kernels by cross-validation, then on the test rows."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.stats import binomtest
+from statsmodels.stats.multitest import multipletests
+
+from studyplatform.language.extras import need
+from studyplatform.language.progress import Progress, part
+from studyplatform.language.risk.diagnostics import Counts, area
+from studyplatform.language.risk.model import Bools, Classifier, Floats, Kernel, Normalisation
+from studyplatform.language.risk.rvm import fit_rvm
+from studyplatform.language.risk.selection import feature_sets
+from studyplatform.language.risk.splits import FOLDS, Positions, Rows, folds
+
+
+class Candidate(NamedTuple):
+    feature_set: str
+    normalisation: Normalisation
+    kernel: Kernel
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`families` go through feature selection; `presets` are taken as they are. Both hold column positions."""
+
+    features: list[str]
+    families: Mapping[str, Positions]
+    presets: Mapping[str, Positions]
+    normalisations: Sequence[Normalisation]
+    kernels: Sequence[Kernel]
+    cut_off: float | None = None
+    seed: int = 0
+
+    def fit(self, rows: Rows, columns: Positions, candidate: Candidate) -> Classifier:
+        names = [self.features[column] for column in columns]
+        return fit_rvm(rows.values[:, columns], rows.labels, names, *candidate[1:], self.seed)
+
+    def fit_all(self, rows: Rows, progress: Progress) -> Iterator[tuple[Candidate, Classifier]]:
+        """Every candidate, with its features selected and scaled on these rows alone."""
+        progress(0, "Selecting features")
+        sets = feature_sets(rows, self.families, self.seed) | dict(self.presets)
+        candidates = list(map(Candidate._make, product(sets, self.normalisations, self.kernels)))
+        for done, candidate in enumerate(candidates):
+            progress(done / len(candidates), "Fitting")
+            yield candidate, self.fit(rows, sets[candidate.feature_set], candidate)
+
+    def columns(self, classifier: Classifier) -> Positions:
+        return np.array([self.features.index(name) for name in classifier.features])
+
+    def predict(self, classifier: Classifier, rows: Rows) -> Floats:
+        return classifier.probability(rows.values[:, self.columns(classifier)])
+
+
+@dataclass(frozen=True)
+class Tried:
+    """A candidate fitted on all the training rows, with its AUC in each fold."""
+
+    candidate: Candidate
+    classifier: Classifier
+    aucs: list[float]
+    cut_off: float
+
+
+def best_cut_off(labels: Bools, probabilities: Floats) -> float:
+    """The cut-off with the highest Matthews correlation, averaged with its neighbours' so that no lucky one wins."""
+    cuts = np.quantile(probabilities, np.linspace(0.02, 0.98, 97))
+    mccs = pd.Series([Counts.of(labels, probabilities >= cut).mcc for cut in cuts])
+    return float(np.clip(cuts[mccs.rolling(9, center=True, min_periods=1).mean().argmax()], 0.001, 0.999))
+
+
+def cross_validate(plan: Plan, rows: Rows, progress: Progress | None = None) -> list[Tried]:
+    """The candidates, best first by mean AUC over the folds. The test rows never come here."""
+    unseen: dict[Candidate, Floats] = defaultdict(lambda: np.zeros(len(rows.labels)))
+    aucs: dict[Candidate, list[float]] = defaultdict(list)
+    stages = [part(progress, stage / (FOLDS + 1), (stage + 1) / (FOLDS + 1)) for stage in range(FOLDS + 1)]
+    need("fastrvm")
+    with need("threadpoolctl").threadpool_limits(1):  # the matrices are small: more threads only wait on each other
+        for stage, (fitted, held) in zip(stages, folds(rows, plan.seed), strict=False):
+            fold = rows.take(held)
+            for candidate, classifier in plan.fit_all(rows.take(fitted), stage):
+                unseen[candidate][held] = plan.predict(classifier, fold)
+                if len(set(fold.labels)) == 2:
+                    aucs[candidate].append(area(fold.labels, unseen[candidate][held])[0])
+        tried = [
+            Tried(each, classifier, aucs[each], plan.cut_off or best_cut_off(rows.labels, unseen[each]))
+            for each, classifier in plan.fit_all(rows, stages[-1])
+        ]
+    return sorted(tried, key=lambda each: (-round(float(np.mean(each.aucs)), 9), len(each.classifier.features)))
+
+
+def _mcnemar(first: Bools, second: Bools) -> float:
+    differing = int((first != second).sum())
+    return float(binomtest(int((first & ~second).sum()), differing).pvalue) if differing else 1.0
+
+
+def comparison(plan: Plan, tried: list[Tried], test: Rows) -> pd.DataFrame:
+    """Each candidate on the test rows, and whether its sensitivity and specificity differ from the winner's."""
+    scores = [plan.predict(each.classifier, test) for each in tried]
+    right = [(score >= each.cut_off) == test.labels for score, each in zip(scores, tried, strict=True)]
+    table = pd.DataFrame([each.candidate for each in tried]).assign(
+        features=[len(each.classifier.features) for each in tried],
+        relevance_vectors=[len(each.classifier.vectors) for each in tried],
+        cv_auc=[np.mean(each.aucs) for each in tried],
+        cv_auc_sd=[pd.Series(each.aucs).std() for each in tried],
+        cut_off=[each.cut_off for each in tried],
+    )
+    table[["test_auc", "test_auc_low", "test_auc_high"]] = [area(test.labels, score) for score in scores]
+    for measure, side in (("sensitivity", test.labels), ("specificity", ~test.labels)):
+        p = [_mcnemar(right[0][side], other[side]) for other in right[1:]]
+        table[measure] = [each[side].mean() for each in right]
+        table[f"{measure}_p"] = [np.nan, *p]
+        table[f"{measure}_p_adjusted"] = [np.nan, *(multipletests(p, method="fdr_bh")[1] if p else ())]
+    return table

@@ -1,0 +1,59 @@
+"""What all the families of features share."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from studyplatform.language.progress import Progress
+
+WORD = re.compile(r"\d+(?:[.,:/]\d+)*[^\W_]*|[^\W_]+(?:['’-][^\W_]+)*")
+
+
+class Reading(NamedTuple):
+    """A feature's value for one text, and the words behind it. `notes` are findings to show whatever their weight."""
+
+    value: float
+    words: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+Readings = dict[str, Reading]
+
+
+def tidy(text: str) -> str:
+    """Without the spaces that a tokeniser leaves in Chinese, and with plain forms of full-width characters."""
+    return re.sub(r" +(?=[\u3000-\u9fff])|(?<=[\u3000-\u9fff]) +", "", unicodedata.normalize("NFKC", text))
+
+
+def counted(words: Iterable[str]) -> Reading:
+    found = tuple(words)
+    return Reading(len(found), found)
+
+
+@dataclass(frozen=True)
+class Request:
+    """The texts to measure. `others` are what the sources are compared with, and `language` is theirs."""
+
+    names: Collection[str]
+    sources: list[str]
+    others: list[str] = field(default_factory=list)
+    language: str = ""
+    folders: tuple[Path, ...] = ()
+    progress: Progress | None = None
+
+
+@dataclass(frozen=True)
+class Family:
+    """Features measured together. `titles` has each one's readable name; `compares` is the column beside the source."""
+
+    name: str
+    titles: Mapping[str, str]
+    measure: Callable[[Request], Iterable[Readings]]
+    compares: str = ""
+    counts: bool = True
+    """Whether the values mean something to a reader, as counts do and a model's scores do not."""
+    slow: bool = False
+    """A slow family reports its own progress."""

@@ -1,0 +1,42 @@
+"""Which rows of a table have an error, and which a model expects to."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from studyplatform.language.frames import column, label_column, number_column, row_problem
+from studyplatform.language.risk.model import Bools, Floats
+from studyplatform.problems import InputError, Problem, quote
+from studyplatform.tables import fold
+
+# The words come first: the table reader takes "adequate" for a yes, and here a yes is an error.
+ERROR_LABELS = ("inadequate", "not_adequate", "err", "error", "yes", "y", "true", "1", "1.0", "1,0")
+
+
+def error_labels(frame: pd.DataFrame, name: str, positive: Sequence[str] = ()) -> list[str]:
+    """The labels that mean an error: those stated, or else the column's usual word for it."""
+    present = {fold(cell): cell for cell in column(frame, name).unique() if cell}
+    if found := list(positive) or [present[label] for label in ERROR_LABELS if label in present][:1]:
+        return found
+    cause = (
+        f"It is not clear which label means an error. The column has {', '.join(map(quote, [*present.values()][:6]))}."
+    )
+    raise InputError(Problem(frame.attrs.get("name", ""), f"column {quote(name)}", cause, "Name it with --positive."))
+
+
+def read_errors(frame: pd.DataFrame, name: str, positive: Sequence[str] = ()) -> Bools:
+    """Where the labels of an error are stated, the column may have any number of others."""
+    errors: Bools = label_column(frame, name, list(positive) or error_labels(frame, name)[0]).to_numpy()
+    if errors.all():
+        cause, fix = "Every row has an error.", "Add rows without one."
+        raise InputError(Problem(frame.attrs.get("name", ""), f"column {quote(name)}", cause, fix))
+    return errors
+
+
+def read_probabilities(frame: pd.DataFrame, name: str) -> Floats:
+    values: Floats = number_column(frame, name).to_numpy()
+    fix = "For other scores, use `studyplatform mt calibrate`."
+    for position, value in enumerate(values):
+        if not 0 <= value <= 1:
+            raise InputError(row_problem(frame, position, name, f"{value:g} is not a probability from 0 to 1.", fix))
+    return values

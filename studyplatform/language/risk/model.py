@@ -1,0 +1,109 @@
+"""A trained classifier as plain data. Reading and applying one needs neither a pickle nor the training libraries."""
+
+import hashlib
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from scipy.spatial.distance import cdist
+from scipy.special import expit
+
+from studyplatform.problems import InputError, Problem
+
+Floats = NDArray[np.float64]
+Bools = NDArray[np.bool_]
+Normalisation = Literal["none", "min-max", "l2", "z-score"]
+Kernel = Literal["rbf", "linear"]
+
+
+class Data(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Scaler(Data):
+    kind: Normalisation
+    shift: list[float]
+    scale: list[Annotated[float, Field(gt=0)]]
+
+    @classmethod
+    def fit(cls, kind: Normalisation, values: Floats) -> Self:
+        shift, scale = np.zeros(values.shape[1]), np.ones(values.shape[1])
+        if kind == "min-max":
+            shift, scale = values.min(axis=0), np.ptp(values, axis=0)
+        elif kind == "z-score":
+            shift, scale = values.mean(axis=0), values.std(axis=0)
+        return cls(kind=kind, shift=shift.tolist(), scale=np.where(scale > 1e-12, scale, 1).tolist())
+
+    def apply(self, values: Floats) -> Floats:
+        scaled: Floats = (values - self.shift) / self.scale
+        if self.kind == "l2":
+            scaled /= np.maximum(np.linalg.norm(scaled, axis=1, keepdims=True), 1e-12)
+        return scaled
+
+
+def basis(kernel: Kernel, gamma: float, rows: Floats, vectors: Floats) -> Floats:
+    made: Floats = rows @ vectors.T if kernel == "linear" else np.exp(-gamma * cdist(rows, vectors, "sqeuclidean"))
+    return made
+
+
+class Classifier(Data):
+    """A relevance vector machine: the log-odds are `bias` plus a weighted sum of kernels on the relevance vectors."""
+
+    features: list[str] = Field(min_length=1)
+    typical: list[float]
+    scaler: Scaler
+    kernel: Kernel
+    gamma: float = Field(gt=0)
+    vectors: list[list[float]]
+    weights: list[float]
+    bias: float
+
+    @model_validator(mode="after")
+    def _sizes_agree(self) -> Self:
+        rows = [self.typical, self.scaler.shift, self.scaler.scale, *self.vectors]
+        if any(len(row) != len(self.features) for row in rows) or len(self.weights) != len(self.vectors):
+            raise ValueError("its lists differ in length")
+        return self
+
+    def log_odds(self, values: Floats) -> Floats:
+        vectors = np.reshape(self.vectors, (-1, len(self.features)))
+        return basis(self.kernel, self.gamma, self.scaler.apply(values), vectors) @ np.array(self.weights) + self.bias
+
+    def probability(self, values: Floats) -> Floats:
+        return np.asarray(expit(self.log_odds(values)))
+
+    def contributions(self, values: Floats) -> Floats:
+        """For each row and feature, how far the log-odds would fall if that feature alone were typical."""
+        actual = self.log_odds(values)
+        without = [self.log_odds(np.where(swap, self.typical, values)) for swap in np.eye(values.shape[1], dtype=bool)]
+        return actual[:, None] - np.column_stack(without)
+
+
+class Model(Data):
+    """`prevalence` is that of the training rows, which the probabilities assume. `card` says how it was made."""
+
+    format: Literal[1] = 1
+    name: str
+    classifier: Classifier
+    cut_off: float = Field(gt=0, lt=1)
+    prevalence: float = Field(gt=0, lt=1)
+    card: dict[str, str] = {}
+
+    @property
+    def made_by(self) -> str:
+        return f"{self.name}@{hashlib.sha256(self.classifier.model_dump_json().encode()).hexdigest()[:10]}"
+
+    def save(self, path: Path | str) -> None:
+        Path(path).parent.mkdir(parents=True, exist_ok=True)
+        Path(path).write_text(self.model_dump_json(indent=1) + "\n", encoding="utf-8")
+
+    @classmethod
+    def load(cls, path: Path | str) -> Self:
+        try:
+            return cls.model_validate_json(Path(path).read_bytes())
+        except ValidationError as error:
+            first = error.errors()[0]
+            cause, fix = f"This is not a risk model ({first['msg']}).", "Give a file that `risk train` wrote."
+            raise InputError(Problem(str(path), ".".join(map(str, first["loc"])), cause, fix)) from None

@@ -1,0 +1,40 @@
+"""What a form or a command needs to know. Imports nothing heavy."""
+
+from importlib.util import find_spec
+
+MODELS = {
+    "full": "Reads meaning with LaBSE, and runs the clinical checks. Downloads 1.9 GB once.",
+    "light": "Sentence structure and the clinical checks only. Needs no download, and misses most other errors.",
+}
+HIGHER, LOWER = "Higher risk of a serious error", "Lower risk, but errors are possible"
+CAVEAT = "A low estimate does not show that a translation is correct. Have a qualified translator check it."
+PROBABILITY, LABEL, FLAG, REASONS, WORDS, BASIS = COLUMNS = (
+    "risk_probability",
+    "risk_label",
+    "risk_flag",
+    "risk_reasons",
+    "risk_words",
+    "risk_basis",
+)
+AID = {"name": "risk_model", "kind": "flag", "title": "Automatic risk estimate", "column": FLAG}
+AID |= {"yes": f"{HIGHER}.", "no": f"{LOWER}."}
+"""The study-file entry that shows the label to participants."""
+
+PAPER_FAMILIES = ("dispersion", "semantic", "structural")
+FAMILIES = (*PAPER_FAMILIES, "wording", "translation", "checks", "backtranslation", "backtranslation_checks")
+PRESETS = {
+    "dusf12": (
+        *(f"spoken_dispersion_{band}" for band in (7, 8, 9)),
+        *(f"written_dispersion_{band}" for band in (9, 10)),
+        *(f"semantic_{code}" for code in ("A11", "A2", "B2", "E4", "Z5")),
+        "unique_complex_words",
+        "long_words",
+    )
+}
+NORMALISATIONS = ("none", "min-max", "l2", "z-score")
+KERNELS = ("rbf", "linear")
+
+
+def available_models() -> list[str]:
+    """The shipped models that this installation can run, best first."""
+    return list(MODELS) if find_spec("torch") and find_spec("sentence_transformers") else ["light"]

@@ -1,0 +1,55 @@
+"""Fit a relevance vector machine with fastrvm."""
+
+import numpy as np
+
+from studyplatform.language.extras import need
+from studyplatform.language.risk.model import Bools, Classifier, Floats, Kernel, Normalisation, Scaler, basis
+
+MOST_CANDIDATES = 250
+MOST_STEPS = 1000
+LARGE_FROM, MOST_STEPS_IF_LARGE = 1000, 100
+
+
+def fit_rvm(
+    values: Floats, labels: Bools, features: list[str], normalisation: Normalisation, kernel: Kernel, seed: int = 0
+) -> Classifier:
+    """With the RBF kernel the candidate vectors are rows; with the linear one they are the features' own axes.
+
+    fastrvm's RVC class makes every row a candidate, at a cost that grows with the cube of their number, and
+    takes the last weight for the bias even where that was pruned. So this calls the solver beneath it.
+    """
+    rows = Scaler.fit(normalisation, values).apply(values)
+    gamma = 1 / (rows.shape[1] * (float(rows.var()) or 1))
+    candidates = np.eye(len(features))[np.ptp(rows, axis=0) > 0] if kernel == "linear" else _some(rows, seed)
+    weights = _solve(basis(kernel, gamma, rows, candidates), labels)
+    kept = np.flatnonzero(weights[:-1])
+    # A linear model need not measure the features that it pruned, unless they count in the row's length.
+    prunes = kernel == "linear" and normalisation != "l2" and len(kept)
+    used = np.flatnonzero(candidates[kept].any(axis=0)) if prunes else np.arange(len(features))
+    return Classifier(
+        features=[features[index] for index in used],
+        typical=np.median(values[:, used], axis=0).tolist(),
+        scaler=Scaler.fit(normalisation, values[:, used]),
+        kernel=kernel,
+        gamma=gamma,
+        vectors=candidates[kept][:, used].tolist(),
+        weights=weights[kept].tolist(),
+        bias=weights[-1],
+    )
+
+
+def _some(rows: Floats, seed: int) -> Floats:
+    return np.random.default_rng(seed).permutation(np.unique(rows, axis=0))[:MOST_CANDIDATES]
+
+
+def _solve(design: Floats, labels: Bools) -> Floats:
+    """The posterior mode of each column's weight, then of the bias. A pruned column has 0."""
+    weights = np.zeros(design.shape[1] + 1)
+    if not np.ptp(design, axis=0).any():
+        weights[-1] = np.log(labels.mean() / (1 - labels.mean()))
+        return weights
+    solver = need("fastrvm._sparsebayes_bindings")
+    steps = MOST_STEPS_IF_LARGE if len(labels) >= LARGE_FROM else MOST_STEPS
+    found = solver.SparseBayes(solver.Likelihood.Bernoulli, steps, use_bias=True).inference(design, labels * 1.0)
+    weights[found["relevant_idx"].ravel()] = found["mean"].ravel()
+    return weights

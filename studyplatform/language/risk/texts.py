@@ -1,0 +1,108 @@
+"""From a table's columns to feature values."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from studyplatform.language.clinical import base_language
+from studyplatform.language.frames import column, has_column, number_column, row_problem
+from studyplatform.language.mt.detection import language_of
+from studyplatform.language.mt.options import language_tag
+from studyplatform.language.progress import Progress, part
+from studyplatform.language.risk.features import COLUMN, FAMILIES, FAMILY_OF, checks
+from studyplatform.language.risk.features.base import Family, Reading, Readings, Request
+from studyplatform.language.risk.model import Floats
+from studyplatform.language.risk.options import PAPER_FAMILIES, PRESETS
+from studyplatform.problems import InputError, quote, suggest
+
+REPORT_EVERY = 100
+
+
+@dataclass(frozen=True)
+class Texts:
+    """The columns that hold the texts, the translations' language (empty to detect it), and folders of resources."""
+
+    source: str = "source"
+    translation: str = "translation"
+    backtranslation: str = "backtranslation"
+    language: str = ""
+    resources: tuple[Path, ...] = ()
+
+    def has(self, frame: pd.DataFrame, side: str) -> bool:
+        """A column that was asked for by another name must be there, or this raises."""
+        name = getattr(self, side)
+        if name not in ("", side):
+            column(frame, name)
+        return bool(name) and has_column(frame, name)
+
+    def filled(self, frame: pd.DataFrame, side: str) -> list[str]:
+        name = getattr(self, side) or side
+        cells = list(column(frame, name))
+        empty = [position for position, cell in enumerate(cells) if not cell]
+        if empty:
+            fix = "Fill it in, or remove the row."
+            raise InputError(*(row_problem(frame, each, name, "The cell is empty.", fix) for each in empty))
+        return cells
+
+    def language_of(self, frame: pd.DataFrame, side: str) -> str:
+        if side == "backtranslation":
+            return "en"
+        return base_language(language_tag(self.language or language_of(column(frame, self.translation))))
+
+    def measure(self, frame: pd.DataFrame, names: Sequence[str], progress: Progress | None = None) -> list[Readings]:
+        """The named features of each row. Only the families that they belong to are measured."""
+        rows: list[Readings] = [{} for _ in range(len(frame))]
+        for name in (name for name in names if name.startswith(COLUMN)):
+            for row, value in zip(rows, number_column(frame, name.removeprefix(COLUMN)), strict=True):
+                row[name] = Reading(value)
+        families = [family for family in FAMILIES.values() if not family.titles.keys().isdisjoint(names)]
+        for done, family in enumerate(families):
+            step = part(progress, done / len(families), (done + 1) / len(families))
+            request = self._request(frame, family, names, step)
+            for count, (row, readings) in enumerate(zip(rows, family.measure(request), strict=True)):
+                row.update(readings)
+                if not count % REPORT_EVERY and not family.slow:
+                    step(count / len(rows), f"Measuring {family.name} features")
+        return rows
+
+    def _request(self, frame: pd.DataFrame, family: Family, names: Sequence[str], progress: Progress) -> Request:
+        sources = self.filled(frame, "source")
+        others = self.filled(frame, family.compares) if family.compares else []
+        language = self.language_of(frame, family.compares) if family in checks.FAMILIES else ""
+        wanted = [name for name in names if name in family.titles]
+        return Request(wanted, sources, others, language, self.resources, progress)
+
+
+USUAL = Texts()
+
+
+def as_values(rows: list[Readings], names: Sequence[str]) -> Floats:
+    return np.array([[row[name].value for name in names] for row in rows], dtype=float).reshape(-1, len(names))
+
+
+def named_sets(wanted: Sequence[str]) -> dict[str, list[str]]:
+    """The features of each family or preset named. Features named singly make one set."""
+    known = {name: list(family.titles) for name, family in FAMILIES.items()} | PRESETS
+    for name in wanted:
+        if name not in known and name not in FAMILY_OF:
+            raise InputError(f"{quote(name)} is no family, preset or feature. {suggest(name, [*known, *FAMILY_OF])}")
+    single = [name for name in dict.fromkeys(wanted) if name not in known]
+    return {name: list(known[name]) for name in wanted if name in known} | ({"named": single} if single else {})
+
+
+def add_features(
+    frame: pd.DataFrame,
+    features: Sequence[str] = PAPER_FAMILIES,
+    *,
+    texts: Texts = USUAL,
+    progress: Progress | None = None,
+) -> pd.DataFrame:
+    """The frame with a column for each feature of the families, presets or features named."""
+    names = list(dict.fromkeys(name for each in named_sets(features).values() for name in each))
+    values = pd.DataFrame(as_values(texts.measure(frame, names, progress), names), frame.index, names)
+    added = pd.concat([frame.drop(columns=names, errors="ignore"), values.round(6)], axis=1)
+    added.attrs = frame.attrs
+    return added

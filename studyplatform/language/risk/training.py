@@ -1,0 +1,157 @@
+"""Train a classifier on a labelled table, as Xie et al. (2021) did."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import get_args
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from analysis.naming import estimate
+from studyplatform.language.frames import column, has_column, number_column
+from studyplatform.language.progress import Progress, part
+from studyplatform.language.risk.candidates import Plan, comparison, cross_validate
+from studyplatform.language.risk.diagnostics import check_probability
+from studyplatform.language.risk.evaluation import Evaluation, evaluate
+from studyplatform.language.risk.features import COLUMN, FAMILY_OF
+from studyplatform.language.risk.labels import error_labels, read_errors
+from studyplatform.language.risk.model import Floats, Kernel, Model, Normalisation
+from studyplatform.language.risk.options import PAPER_FAMILIES, PRESETS
+from studyplatform.language.risk.resources import USAS
+from studyplatform.language.risk.splits import Positions, Rows, hold_out
+from studyplatform.language.risk.texts import USUAL, Texts, as_values, named_sets
+from studyplatform.problems import InputError, quote
+from studyplatform.tables import fold
+
+DOCUMENT_COLUMNS = ("document", "document_id", "doc_id", "note", "note_id")
+IDENTIFIERS = ("", "id", "item", "row", "index", "rownames")
+
+
+@dataclass(frozen=True)
+class Training:
+    """The winner, every candidate's figures with the winner's first, and the winner's on the test rows."""
+
+    model: Model
+    comparison: pd.DataFrame
+    test: Evaluation
+
+
+def train(
+    frame: pd.DataFrame,
+    label: str,
+    *,
+    positive: Sequence[str] = (),
+    features: Sequence[str] = (),
+    columns: Sequence[str] = (),
+    group: str = "",
+    test: pd.DataFrame | None = None,
+    texts: Texts = USUAL,
+    normalisations: Sequence[Normalisation] = get_args(Normalisation),
+    kernels: Sequence[Kernel] = get_args(Kernel),
+    cut_off: float | None = None,
+    seed: int = 0,
+    name: str = "risk model",
+    progress: Progress | None = None,
+) -> Training:
+    """Choose a classifier by cross-validation on 70% of the rows, test it on the rest, then refit it on all.
+
+    `features` names families, presets or single features, and `columns` numeric columns of the table. With
+    neither, the paper's features are used, or every numeric column if there is no source text. With a `test`
+    table, all of `frame` is for training. Rows of one `group`, and rows with one source text, stay together.
+    """
+    group = group or next((each for each in DOCUMENT_COLUMNS if has_column(frame, each)), "")
+    labels, groups = read_errors(frame, label, positive), _groups(frame, group, texts)
+    sets = _sets(frame, features, columns, texts, left_out=(label, group))
+    names = list(dict.fromkeys(each for members in sets.values() for each in members))
+    plan = _plan(names, sets, normalisations, kernels, cut_off, seed)
+    rows = Rows(_values(frame, sets, names, texts, part(progress, 0, 0.25)), labels, groups)
+    if test is None:
+        fitted, tested = map(rows.take, hold_out(rows, seed))
+    else:
+        values = _values(test, sets, names, texts, part(progress, 0.25, 0.3))
+        fitted, tested = rows, Rows(values, read_errors(test, label, positive), np.arange(len(test)))
+    tried = cross_validate(plan, fitted, part(progress, 0.3, 1))
+    best, table = tried[0], comparison(plan, tried, tested)
+    result = evaluate(tested.labels, plan.predict(best.classifier, tested), cut_offs=[best.cut_off])
+    final = plan.fit(rows, plan.columns(best.classifier), best.candidate) if test is None else best.classifier
+    card = {
+        "trained on": f"{len(labels):,} rows, of which {labels.sum():,} have an error: {quote(label)} is "
+        + " or ".join(map(quote, error_labels(frame, label, positive))),
+        "kept together": f"rows with one {quote(group)}" if group else "only rows with the same source text",
+        "chosen": f"{'; '.join(best.candidate)}, of {len(tried)} candidates, by AUC {np.mean(best.aucs):.3f} "
+        f"over five folds of {len(fitted.labels):,} rows (seed {seed})",
+        "tested": f"AUC {estimate(*result.auc, 3)} on {len(tested.labels):,} other rows"
+        + ", then refitted on all rows" * (test is None),
+    }
+    if any(each in FAMILY_OF and FAMILY_OF[each].name == "semantic" for each in final.features):
+        card["licence"] = f"scoring needs the USAS lexicon, which is {USAS.licence}"
+    model = Model(name=name, classifier=final, cut_off=best.cut_off, prevalence=labels.mean(), card=card)
+    return Training(model, table, result)
+
+
+def _sets(
+    frame: pd.DataFrame, features: Sequence[str], columns: Sequence[str], texts: Texts, left_out: Sequence[str]
+) -> dict[str, list[str]]:
+    if fold(left_out[0]) in map(fold, columns):
+        raise InputError(f"{quote(left_out[0])} is the label, so it cannot also be a feature.")
+    if not features and not columns:
+        columns = [] if texts.has(frame, "source") else _numeric(frame, left_out, texts)
+        features = [] if columns else [*PAPER_FAMILIES, *PRESETS]
+    own = [COLUMN + name for name in dict.fromkeys(columns)]
+    return named_sets(features) | ({"columns": own} if own else {})
+
+
+def _numeric(frame: pd.DataFrame, left_out: Sequence[str], texts: Texts) -> list[str]:
+    """Every other column, in a table of numbers. One of mostly words is a text table whose source needs naming."""
+    names = [str(each) for each in frame if fold(str(each)) not in {*map(fold, left_out), *IDENTIFIERS}]
+    wordy = [name for name in names if column(frame, name).str.contains(r"[^\W\d]{2}").mean() > 0.5]
+    if wordy:
+        raise InputError(
+            f"There is no column {quote(texts.source)}, and {quote(wordy[0])} is not numeric. "
+            "Name the English text with --source, or the numeric features with --columns."
+        )
+    return names
+
+
+def _plan(
+    names: list[str],
+    sets: dict[str, list[str]],
+    normalisations: Sequence[Normalisation],
+    kernels: Sequence[Kernel],
+    cut_off: float | None,
+    seed: int,
+) -> Plan:
+    if cut_off is not None:
+        check_probability(cut_off, "cut-off")
+    if not 0 <= seed < 2**32:
+        raise InputError("The seed must be a whole number from 0 to 4294967295.")
+    positions = {title: np.array([names.index(name) for name in members]) for title, members in sets.items()}
+    presets = {title: positions.pop(title) for title in PRESETS if title in positions}
+    return Plan(
+        names, positions, presets, list(dict.fromkeys(normalisations)), list(dict.fromkeys(kernels)), cut_off, seed
+    )
+
+
+def _values(
+    frame: pd.DataFrame, sets: dict[str, list[str]], names: list[str], texts: Texts, progress: Progress
+) -> Floats:
+    """A set whose columns `risk features` has already added is read, not measured again."""
+    given = {name for members in sets.values() if all(has_column(frame, name) for name in members) for name in members}
+    missing = [name for name in names if name not in given]
+    measured = as_values(texts.measure(frame, missing, progress), missing).T if missing else ()
+    values = dict(zip(missing, measured, strict=True)) | {name: number_column(frame, name).to_numpy() for name in given}
+    return np.column_stack([values[name] for name in names])
+
+
+def _groups(frame: pd.DataFrame, group: str, texts: Texts) -> Positions:
+    """Rows are joined by a document, by the same source text, or by a chain of the two."""
+    rows = np.arange(len(frame))
+    links = [rows]
+    for name in filter(None, [group, texts.has(frame, "source") and texts.source]):
+        keys = column(frame, name).map(fold).to_numpy()
+        links.append(np.where(keys == "", rows, pd.Series(rows).groupby(keys).transform("first")))
+    edges = np.tile(rows, len(links)), np.concatenate(links)
+    graph = coo_array((np.ones(len(edges[0])), edges), shape=(len(rows), len(rows)))
+    return np.asarray(connected_components(graph, directed=False)[1])
