@@ -3,7 +3,7 @@
 import logging
 import re
 
-SECRET_PATH = re.compile(r"/(resume|welcome)/[^\s'\"]+")
+SECRET_PATH = re.compile(r"/(resume|welcome|rate)/[^\s'\"]+")
 
 
 class Redacting(logging.Formatter):

@@ -2,10 +2,12 @@ from django.urls import include, path, re_path
 from django.views.generic import RedirectView
 
 from surveys.health import health
+from surveys.rating.views import rating_page
 
 urlpatterns = [
     re_path(r"^(?P<door>s|pilot)/(?P<slug>[a-z0-9-]+)/", include("surveys.participant.urls")),
     path("console/", include("surveys.console.urls")),
+    path("rate/<slug:token>/", rating_page, name="rate"),
     path("api/", include("surveys.api.urls")),
     path("health/", health, name="health"),
     path("", RedirectView.as_view(pattern_name="studies"), name="home"),

@@ -4,7 +4,8 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404
 
-from surveys.models import Study, User
+from surveys.models import Job, Study, User
+from surveys.models.jobs import DATA_JOBS
 from surveys.models.studies import ROLES
 
 
@@ -25,3 +26,7 @@ def study_for(user: User, slug: str, needed: str) -> tuple[Study, str]:
 
 def suffices(role: str, needed: str) -> bool:
     return ROLES.index(role) >= ROLES.index(needed)
+
+
+def jobs_for(study: Study, role: str) -> QuerySet[Job]:
+    return study.jobs.all() if suffices(role, "editor") else study.jobs.filter(kind__in=DATA_JOBS)

@@ -92,7 +92,7 @@ class Bot:
         aided = page.kind == "trial" and design.spec.phase(page.phase).aided
         percent = self.behaviour.accuracy + aided * self.behaviour.effects.get(page.arm, 0)
         noise = self.noise.setdefault((page.phase, page.item), self.chance.gauss(0, NOISE_SD))
-        score = NORMAL.inv_cdf(percent / 100) + self.ability + self.ease.get(item.id, 0) + noise
+        score = NORMAL.inv_cdf(percent / 100) + self.ability + self.ease.get(item.original_id, 0) + noise
         right = score > 0 or item.role == "attention"
         confidence = min(points, max(1, round(points * (0.45 + 0.25 * abs(score) + self.chance.gauss(0, 0.15)))))
         return {"decision": ["yes" if (item.truth == "yes") == right else "no"], "confidence": [str(confidence)]}

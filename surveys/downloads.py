@@ -9,6 +9,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.http import content_disposition_header
 
+from surveys.access import jobs_for
 from surveys.actions.audit import record
 from surveys.models import JobFile, Study, User
 
@@ -18,8 +19,8 @@ def attachment(content: bytes, name: str) -> HttpResponse:
     return HttpResponse(content, mimetypes.guess_type(name)[0] or "application/octet-stream", headers=headers)
 
 
-def job_file(study: Study, user: User, job: int, name: str) -> HttpResponse:
-    file = get_object_or_404(JobFile.objects.select_related("job"), job=job, job__study=study, name=name)
+def job_file(study: Study, user: User, role: str, job: int, name: str) -> HttpResponse:
+    file = get_object_or_404(JobFile.objects.select_related("job"), job=job, job__in=jobs_for(study, role), name=name)
     content = bytes(file.content)
     if name.endswith(".html"):
         return _page(content)

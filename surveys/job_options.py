@@ -5,9 +5,12 @@ from typing import Any
 
 from rest_framework import serializers
 
+from studyplatform.language.mt import options as mt
 from studyplatform.problems import InputError
 from surveys.exports import FORMATS
 from surveys.models.studies import COHORTS
+
+MAX_PASTED = 20_000
 
 
 class ExportOptions(serializers.Serializer[Any]):
@@ -28,10 +31,42 @@ class PowerOptions(serializers.Serializer[Any]):
     simulations = serializers.IntegerField(min_value=10, max_value=5000, required=False)
 
 
+class TranslateOptions(serializers.Serializer[Any]):
+    """No model, program or address: only the operator's environment sets those."""
+
+    to = serializers.ChoiceField(list(mt.LANGUAGES))
+    engine = serializers.ChoiceField([engine.name for engine in mt.engines()])
+
+
+class ScoreOptions(serializers.Serializer[Any]):
+    scorers = serializers.ListField(child=serializers.ChoiceField([each.name for each in mt.scorers()]), min_length=1)
+
+
+def _texts(*names: str, **limits: Any) -> dict[str, Any]:
+    return {name: serializers.CharField(**limits) for name in names}
+
+
+CALIBRATE = _texts("score", "label", "good") | {
+    "sensitivity": serializers.FloatField(required=False, min_value=0.01, max_value=1),
+    "cells": serializers.ListField(),
+}
+EXPLAIN = _texts("source", max_length=MAX_PASTED)
+EXPLAIN |= _texts("translation", "backtranslation", max_length=MAX_PASTED, allow_blank=True)
+OPTIONS: dict[str, type[serializers.Serializer[Any]]] = {
+    "export": ExportOptions,
+    "power": PowerOptions,
+    "translate": TranslateOptions,
+    "score": ScoreOptions,
+    # `label` and `source` are attributes of every serializer, so these two are declared from dictionaries.
+    "calibrate": type("CalibrateOptions", (serializers.Serializer,), CALIBRATE),
+    "explain": type("ExplainOptions", (serializers.Serializer,), EXPLAIN),
+}
+
+
 def checked_options(kind: str, cohorts: Sequence[str], options: Mapping[str, Any]) -> dict[str, Any]:
-    if not set(cohorts) <= set(COHORTS) or not (cohorts or kind == "power"):
+    if not set(cohorts) <= set(COHORTS) or (kind in ("report", "export") and not cohorts):
         raise InputError(f"Choose whose data to use: {', '.join(COHORTS)}.")
-    given = {"export": ExportOptions, "power": PowerOptions}.get(kind, serializers.Serializer)(data=options)
+    given = OPTIONS.get(kind, serializers.Serializer)(data=options)
     if not given.is_valid():
         firsts = {name: next(iter(e.values())) if isinstance(e, dict) else e for name, e in given.errors.items()}
         raise InputError(*(f"{name.capitalize()}: {errors[0]}" for name, errors in firsts.items()))

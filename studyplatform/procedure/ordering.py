@@ -9,11 +9,14 @@ from studyplatform.studyfile import Design, Item
 Order = list[list[list[str]]]
 
 
-def item_order(design: Design, seed: str, rank: int, slot: int) -> Order:
+def item_order(design: Design, arm: str, seed: str, rank: int, slot: int) -> Order:
     """People of one rank get the same items in every arm; the slot decides how they are shuffled."""
-    periods = _periods(design, _sample(design, seed, rank))
+    periods = list(zip(arm.split(">"), _periods(design, _sample(design, seed, rank)), strict=True))
     return [
-        [_arrange(design, items, seed, slot, phase.name, period) for period, items in enumerate(periods)]
+        [
+            [design.as_seen_in(each, id).id for id in _arrange(design, items, seed, slot, phase.name, each)]
+            for each, items in periods
+        ]
         for phase in design.spec.phases
     ]
 
@@ -25,8 +28,8 @@ def _sample(design: Design, seed: str, rank: int) -> list[Item]:
         shuffle, turn = divmod(rank, len(pool) // gcd(len(pool), size))
         deck = shuffled(pool, seed, "pool", shuffle)
         pool = [deck[(turn * size + step) % len(deck)] for step in range(size)]
-    chosen = {item.id for item in pool}
-    return [item for item in design.items if item.id in chosen or item.role == "attention"]
+    chosen = {item.id for item in pool + design.with_role("attention")}
+    return [item for item in design.items if item.id in chosen]
 
 
 def _periods(design: Design, items: list[Item]) -> list[list[Item]]:

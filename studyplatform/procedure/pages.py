@@ -57,7 +57,7 @@ def _phase(design: Design, phase: Phase, periods: dict[str, list[str]]) -> Itera
             yield here
         if phase.practice and not number:
             for item in design.with_role("practice"):
-                yield from _trial(phase, item, here._replace(number=0))
+                yield from _trial(phase, design.as_seen_in(arm, item.id), here._replace(number=0))
         for note, run in groupby((design.by_id[id] for id in ids), key=lambda item: item.note):
             items = list(run)
             if items[0].cells.get("note_text"):

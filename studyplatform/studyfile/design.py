@@ -22,6 +22,15 @@ class Item:
     risk: str  # the name of a risk level, or ""
     cells: dict[str, str]
 
+    @property
+    def variant(self) -> str:
+        """Another wording of an item, with its own aids and gold labels. Its id is the item's, @ and this."""
+        return self.cells.get("variant", "")
+
+    @property
+    def original_id(self) -> str:
+        return self.id.removesuffix(f"@{self.variant}") if self.variant else self.id
+
 
 @dataclass(frozen=True, eq=False)
 class Design:
@@ -33,7 +42,12 @@ class Design:
         return {item.id: item for item in self.items}
 
     def with_role(self, role: str) -> list[Item]:
-        return [item for item in self.items if item.role == role]
+        return [item for item in self.items if item.role == role and not item.variant]
+
+    def as_seen_in(self, arm: str, item_id: str) -> Item:
+        """The item in the arm's variant, if it has one."""
+        variant = self.spec.arm(arm).variant
+        return (variant and self.by_id.get(f"{item_id}@{variant}")) or self.by_id[item_id]
 
     def aids_on(self, phase: str, arm: str) -> list[Aid]:
         return self.spec.aids_of(arm) if self.spec.phase(phase).aided else []

@@ -8,9 +8,9 @@ from studyplatform.problems import InputError, Problem, quote, suggest
 from studyplatform.studyfile.design import Item
 from studyplatform.studyfile.schema import Spec
 from studyplatform.studyfile.spans import find_spans
-from studyplatform.tables import Table, fold, to_yes_no
+from studyplatform.tables import Table, fold, restore, to_yes_no
 
-OPTIONAL = ("item", "note", "note_text", "risk", "role", "feedback")
+OPTIONAL = ("item", "note", "note_text", "risk", "role", "feedback", "variant")
 ROLES = {"": "main", "main": "main", "practice": "practice", "attention": "attention"}
 Reader = Callable[[str], str]
 
@@ -26,23 +26,30 @@ def header_of(spec: Spec, column: str) -> str:
 
 
 def read_items(spec: Spec, table: Table) -> tuple[list[Item], list[Problem]]:
-    columns, problems = _columns(spec, table)
+    columns, problems = named_columns(spec, table)
     readers = {name: reader for name, reader in _readers(spec, table).items() if name in columns}
     items = []
     for index in range(len(table)):
-        cells = {name: column[index] for name, column in columns.items()}
+        cells = {name: restore(column[index]) for name, column in columns.items()}
         for name, reader in (readers | _span_readers(spec, cells)).items():
             try:
                 cells[name] = reader(cells[name])
             except ValueError as error:
                 problems.append(table.problem(index, header_of(spec, name), *error.args))
-        identity = [cells.pop("item", str(index + 1)), cells.pop("role", "main")]
-        items.append(Item(*identity, *(cells.pop(name, "") for name in ("note", "truth", "risk")), cells=cells))  # type: ignore[misc]
+        items.append(_item(cells, index))
     items = _share_note_text(spec, table, items, problems)
     return items, problems + _repeated_ids(spec, table, items)
 
 
-def _columns(spec: Spec, table: Table) -> tuple[dict[str, list[str]], list[Problem]]:
+def _item(cells: dict[str, str], index: int) -> Item:
+    id, role = cells.pop("item", str(index + 1)), cells.pop("role", "main")
+    note, truth, risk = (cells.pop(name, "") for name in ("note", "truth", "risk"))
+    if variant := cells.get("variant"):
+        id = f"{id.removesuffix(f'@{variant}')}@{variant}"
+    return Item(id, role, note, truth, risk, cells)
+
+
+def named_columns(spec: Spec, table: Table) -> tuple[dict[str, list[str]], list[Problem]]:
     renamed = set(map(fold, spec.stimuli.columns.values()))
     own = [fold(title) for title in table.header if fold(title) not in renamed]
     columns, problems = {}, []
@@ -72,6 +79,7 @@ def _readers(spec: Spec, table: Table) -> dict[str, Reader]:
     readers |= {aid.column: by_kind[aid.kind] for aid in spec.aids if aid.kind in by_kind}
     return readers | {
         "item": _id,
+        "variant": fold,
         "truth": partial(_yes_no, decisions, hint=", or list this label under stimuli.truth"),
         "risk": partial(_label, risks | {"": ""}, "a level under stimuli.risk_levels"),
         "role": partial(_label, ROLES, "a role"),
@@ -121,20 +129,21 @@ def _label(labels: Mapping[str, str], what: str, cell: str) -> str:
 
 def _share_note_text(spec: Spec, table: Table, items: list[Item], problems: list[Problem]) -> list[Item]:
     """A note's text may stand on any of its rows. Without a note column, the text itself tells notes apart."""
-    texts: dict[str, str] = {}
+    texts: dict[tuple[str, str], str] = {}
     numbers: dict[str, str] = {}
     named = header_of(spec, "note") in table
     for index, item in enumerate(items):
         text = item.cells.get("note_text", "")
         if text and not named:
             items[index] = item = replace(item, note=numbers.setdefault(text, str(len(numbers) + 1)))
-        if text and (not item.note or texts.setdefault(item.note, text).split() != text.split()):
+        if text and (not item.note or texts.setdefault((item.note, item.variant), text).split() != text.split()):
             cause = f"Note {quote(item.note)} has another text above." if item.note else "The row names no note."
             fix = "Give each note one id and one text."
             problems.append(table.problem(index, header_of(spec, "note_text"), cause, fix))
+    shared = (texts.get((item.note, item.variant)) or texts.get((item.note, "")) for item in items)
     return [
-        replace(item, cells=item.cells | {"note_text": texts[item.note]}) if item.note in texts else item
-        for item in items
+        replace(item, cells=item.cells | {"note_text": text}) if text else item
+        for item, text in zip(items, shared, strict=True)
     ]
 
 

@@ -37,4 +37,6 @@ def allocate(*, participant: Participant, levels: list[str]) -> None:
         **place._asdict(),
     )
     participant.status, participant.arm = "active", place.arm
-    participant.order = json.dumps(item_order(participant.design, allocator.seed, place.rank, sequence.taken))
+    participant.order = json.dumps(
+        item_order(participant.design, place.arm, allocator.seed, place.rank, sequence.taken)
+    )

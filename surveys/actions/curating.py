@@ -6,6 +6,7 @@ from django.db.models import F
 from studyplatform.problems import InputError, quote, suggest
 from surveys.actions.audit import lock, record, stated
 from surveys.models import Allocation, Contact, GoldCorrection, Participant, Study, User
+from surveys.models.jobs import DATA_JOBS
 from surveys.queries.gold import Gold
 
 
@@ -44,7 +45,7 @@ def erase(*, participant: Participant, actor: User | None) -> None:
     Contact.objects.filter(token_hash=participant.token_hash).delete()
     Allocation.objects.filter(participant=participant).update(participant=None)
     Study.objects.filter(pk=study.pk).update(erasures=F("erasures") + 1)
-    study.jobs.filter(status="done").delete()
+    study.jobs.filter(status="done", kind__in=DATA_JOBS).delete()
     record(study, actor, "participant erased", participant.code)
     participant.refresh_from_db()
 

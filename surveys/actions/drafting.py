@@ -9,12 +9,14 @@ from django.db import IntegrityError, transaction
 from studyplatform.problems import InputError, quote
 from studyplatform.studyfile import StudyFiles
 from studyplatform.studyfile.document import MAX_SIZE, read_document
+from studyplatform.studyfile.editing import Editor
 from studyplatform.studyfile.schema.study import SLUG
 from studyplatform.studyfile.shape import fit
 from studyplatform.tables import UPLOAD
 from studyplatform.tables.reader import check_size
 from surveys.actions.accounts import set_role
 from surveys.actions.audit import lock, record
+from surveys.materials import Materials
 from surveys.models import Draft, Sequence, Study, User
 from surveys.models.studies import COHORTS
 
@@ -48,6 +50,22 @@ def save_draft(*, study: Study, actor: User | None, files: StudyFiles, revision:
         Draft.objects.filter(study=study).update(revision=draft.revision + 1, **stored(files))
         record(study, actor, "draft edited")
     study.draft = Draft.objects.get(study=study)
+
+
+@transaction.atomic
+def save_materials(*, study: Study, actor: User | None, materials: Materials, what: str) -> None:
+    """Make a tool's rows the draft's stimuli, unless the table that it started from has been replaced."""
+    lock(study)
+    files = study.draft.files
+    if Materials.of(files).fingerprint != materials.fingerprint:
+        raise InputError("The stimuli were changed meanwhile, so this result was not saved. Please do it again.")
+    editor = Editor(files.text)
+    for name, value in (("file", "stimuli.csv"), ("sheet", None), ("columns", None)):
+        editor.set(("stimuli", name), value)
+    for path, entry in materials.additions.items():
+        editor.entries(path).append(dict(entry))
+    save_draft(study=study, actor=actor, files=StudyFiles(editor.text, materials.csv))
+    record(study, actor, "stimuli changed", what)
 
 
 @transaction.atomic

@@ -10,7 +10,9 @@ from django.utils import timezone
 
 from studyplatform.problems import InputError
 from surveys.actions.audit import lock, record
+from surveys.actions.drafting import save_materials
 from surveys.job_options import checked_options
+from surveys.materials import Materials
 from surveys.models import Job, JobFile, Study, User
 from surveys.queries.results import data_state
 
@@ -36,8 +38,8 @@ def queue_job(
             return job
     if len(pending) >= MAX_PENDING:
         raise InputError(f"This study has {MAX_PENDING} jobs waiting. Try again when one has finished.")
-    detail = ", ".join(map(str, [*wanted["cohorts"], *(f"{k}={v}" for k, v in options.items())]))
-    record(study, actor, f"{kind} requested", detail)
+    settings = (f"{name}={value}" for name, value in options.items() if kind != "explain" and name != "cells")
+    record(study, actor, f"{kind} requested", ", ".join([*wanted["cohorts"], *settings]))
     return Job.objects.create(study=study, **wanted)
 
 
@@ -69,13 +71,15 @@ def fail_job(*, job: Job, message: str) -> None:
 
 
 @transaction.atomic
-def finish_job(*, job: Job, files: Mapping[str, bytes]) -> None:
+def finish_job(*, job: Job, files: Mapping[str, bytes], materials: Materials | None = None) -> None:
     """Keep the results, unless someone withdrew meanwhile: then they may hold erased answers."""
     erasures = job.study.erasures
     lock(job.study)
     if job.study.erasures != erasures:
         _held(job).update(status="queued", attempts=0, progress=0, message="Starting again after a withdrawal")
     elif _held(job).update(status="done", progress=1, message="", data_state=job.data_state, beat_at=timezone.now()):
+        if materials:
+            save_materials(study=job.study, actor=None, materials=materials, what=f"By the job {job.kind}")
         for name, content in files.items():
             JobFile.objects.create(job=job, name=name, content=content)
         ended = job.study.jobs.filter(kind=job.kind, status__in=["done", "failed"]).order_by("-pk")

@@ -26,7 +26,10 @@ class StudyView(GenericAPIView[Any]):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         self.user = user_of(request)
-        self.study, _ = study_for(self.user, kwargs["slug"], self.roles[request.method not in SAFE_METHODS])
+        self.study, self.role = study_for(self.user, kwargs["slug"], self.roles[request.method not in SAFE_METHODS])
+
+    def get_object(self) -> Study:
+        return self.study
 
     def listed(self, rows: Any) -> Response:
         return self.get_paginated_response(self.get_serializer(self.paginate_queryset(rows), many=True).data)

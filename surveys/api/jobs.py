@@ -14,6 +14,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from studyplatform.tables import restore
+from surveys.access import jobs_for
 from surveys.actions.jobs import queue_job
 from surveys.api.base import StudyView, valid
 from surveys.api.data import CohortSerializer
@@ -78,20 +79,20 @@ class Jobs(JobView):
     @extend_schema(responses=JobSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
         """The study's jobs."""
-        return self.listed(self.study.jobs.all())
+        return self.listed(jobs_for(self.study, self.role))
 
 
 class JobDetail(JobView):
     def get(self, request: Request, slug: str, job: int) -> Response:
         """A job's progress and, when it is done, its files."""
-        return Response(self.get_serializer(get_object_or_404(self.study.jobs, pk=job)).data)
+        return Response(self.get_serializer(get_object_or_404(jobs_for(self.study, self.role), pk=job)).data)
 
 
 class File(JobView):
     @extend_schema(operation_id="studies_jobs_file", responses={(200, "*/*"): OpenApiTypes.BINARY})
     def get(self, request: Request, slug: str, job: int, name: str) -> HttpResponse:
         """One of a job's files."""
-        return job_file(self.study, self.user, job, name)
+        return job_file(self.study, self.user, self.role, job, name)
 
 
 class Exports(JobView):

@@ -67,7 +67,7 @@ def instrument(desk: StudyDesk) -> HttpResponse:
 
 
 def _all_pages(design: Design, arm: str) -> list[Page]:
-    return [Page("consent"), *pages_of(design, arm, item_order(design, "preview", 0, 1)), *map(Page, CLOSINGS)]
+    return [Page("consent"), *pages_of(design, arm, item_order(design, arm, "preview", 0, 1)), *map(Page, CLOSINGS)]
 
 
 def _body(design: Design, page: Page, revealed: list[str], prefix: str = "") -> str:
@@ -110,8 +110,8 @@ def _items(design: Design) -> list[dict[str, Any]]:
     for item in design.items:
         page = present(design, Page("initial", item=item.id), [], {})
         page["aids"] = [present_aid(spec, aid, item, everything) for aid in spec.aids]
-        if item.note in notes:
+        if (item.note, item.variant) in notes:
             page.pop("note", None)
-        notes.add(item.note)
+        notes.add((item.note, item.variant))
         shown.append(page | {"item": item, "kind": "note" if "note" in page else "trial"})
     return shown

@@ -80,4 +80,4 @@ def export_now(desk: StudyDesk) -> HttpResponse:
 
 @study_view("analyst")
 def file(desk: StudyDesk, job: int, name: str) -> HttpResponse:
-    return job_file(desk.study, desk.user, job, name)
+    return job_file(desk.study, desk.user, desk.role, job, name)

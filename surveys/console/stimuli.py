@@ -24,6 +24,7 @@ MEANINGS = {
     "note_text": "The note's text",
     "risk": "Risk level",
     "role": "Practice or attention check",
+    "variant": "Variant, for arms that show another wording",
     "feedback": "Feedback on a practice item",
 }
 # Words that a column's header tends to hold, by the end of its name in the study.

@@ -1,7 +1,21 @@
 from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import include, path
 
-from surveys.console import accounts, building, editor, people, preview, recruiting, results, running, stimuli, studies
+from surveys.console import (
+    accounts,
+    building,
+    editor,
+    people,
+    plain,
+    preview,
+    raters,
+    recruiting,
+    results,
+    running,
+    stimuli,
+    studies,
+    tools,
+)
 
 of_a_study = [
     path("", running.overview, name="overview"),
@@ -13,6 +27,10 @@ of_a_study = [
     path("delete/", studies.delete, name="delete"),
     path("stimuli/", stimuli.stimuli, name="stimuli"),
     path("edit/<slug:part>/", editor.edit, name="edit"),
+    path("tools/", tools.tools, name="tools"),
+    path("check/", tools.check_text, name="check-text"),
+    path("plain/", plain.plain, name="plain"),
+    path("raters/", raters.raters, name="raters"),
     path("file/", building.study_file, name="file"),
     path("download/", building.download, name="download"),
     path("preview/", preview.preview, name="preview"),

@@ -5,9 +5,11 @@ from surveys.models.allocation import Allocation, Sequence
 from surveys.models.audit import AuditEvent
 from surveys.models.jobs import Job, JobFile
 from surveys.models.participants import Answer, Contact, Participant
+from surveys.models.ratings import Adjudication, Rater, Rating
 from surveys.models.studies import Draft, Frozen, GoldCorrection, Membership, Study, Version
 
 __all__ = [
+    "Adjudication",
     "Allocation",
     "Answer",
     "ApiToken",
@@ -20,6 +22,8 @@ __all__ = [
     "JobFile",
     "Membership",
     "Participant",
+    "Rater",
+    "Rating",
     "Sequence",
     "Study",
     "User",

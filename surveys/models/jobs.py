@@ -3,7 +3,9 @@ from django.utils import timezone
 
 from surveys.models.studies import Study, choices
 
-JOB_KINDS = ["report", "power", "export"]
+# Analysts see the first kind, and erasure deletes them. The rest work on the draft, so they are for editors.
+DATA_JOBS = ["report", "power", "export"]
+JOB_KINDS = [*DATA_JOBS, "translate", "score", "calibrate", "risk", "explain", "agreement"]
 
 
 class Job(models.Model):

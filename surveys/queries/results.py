@@ -1,10 +1,14 @@
 """Whether a result still describes the data."""
 
+import json
 from collections.abc import Sequence
+from typing import Any
 
 from django.db.models import Count, Sum
 
 from surveys.models import Job, Study
+
+FINDINGS = "findings.json"
 
 
 def data_state(study: Study, cohorts: Sequence[str]) -> str:
@@ -14,8 +18,17 @@ def data_state(study: Study, cohorts: Sequence[str]) -> str:
 
 
 def is_stale(job: Job) -> bool:
-    return job.status == "done" and job.kind != "power" and job.data_state != data_state(job.study, job.cohorts)
+    return (
+        job.status == "done"
+        and job.kind in ("report", "export")
+        and job.data_state != data_state(job.study, job.cohorts)
+    )
 
 
 def file_names(job: Job) -> list[str]:
     return list(job.files.order_by("name").values_list("name", flat=True))
+
+
+def findings_of(job: Job | None) -> dict[str, Any]:
+    file = job and job.files.filter(name=FINDINGS).first()
+    return dict(json.loads(bytes(file.content))) if file else {}

@@ -9,6 +9,7 @@ import pytest
 from surveys.actions.accounts import create_account, password_link
 from surveys.actions.drafting import create_study, save_draft
 from surveys.actions.jobs import queue_job
+from surveys.actions.rating import invite_rater
 from surveys.console.parts import PARTS
 from surveys.models import Job
 from tests.support.browsing import faults_of, finish, follow, press
@@ -17,6 +18,7 @@ from tests.support.studies import bots, files, launch, launch_fixture
 from tests.support.visitor import Visitor
 
 PASSWORD = "a long and unusual phrase"
+PASTED = {"source": "Do not take 5 mg. Rest at home.", "translation": "服用50毫克。在家休息。", "backtranslation": ""}
 
 
 @pytest.fixture
@@ -73,7 +75,7 @@ def test_axe_finds_nothing_on_any_console_page(tab, admin):
         then()
         page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
         if folder := os.environ.get("SCREENSHOTS"):
-            page.screenshot(path=Path(folder, f"{len(os.listdir(folder)):02}.png"), full_page=True)
+            page.screenshot(path=Path(folder, f"{len(list(Path(folder).iterdir())):02}.png"), full_page=True)
         faults.extend(faults_of(page))
         page.set_viewport_size({"width": 320, "height": 800})
         if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
@@ -119,6 +121,20 @@ def test_axe_finds_nothing_on_any_console_page(tab, admin):
     for url in ("results/", "export/", "power/", f"jobs/{Job.objects.get(kind='report').pk}/report.html"):
         check(f"/console/studies/scams/{url}")
     check("/console/")
+
+    words = launch_fixture("discharge", owner=admin)
+    tokens = [invite_rater(study=words, actor=admin, name=name) for name in ("Ana", "Bo")]
+    for token, truth in zip(tokens, ("yes", "no"), strict=True):
+        Visitor().open(f"/rate/{token}/").answer(truth=truth).answer(risk="high").answer()
+    check(f"/rate/{tokens[0]}/")
+    check("/console/studies/discharge/plain/")
+    for url, button, result in [("raters", "Measure agreement", "text=Fleiss"), ("tools", "Calibrate", "#found")]:
+        check(
+            f"/console/studies/discharge/{url}/", lambda b=button, r=result: (press(page, b), page.wait_for_selector(r))
+        )
+    explained = queue_job(study=words, actor=admin, kind="explain", cohorts=[], options=PASTED)
+    wait_for(lambda: not Job.objects.get(pk=explained.pk).pending)
+    check("/console/studies/discharge/check/")
     assert faults == []
 
 

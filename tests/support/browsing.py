@@ -33,7 +33,7 @@ def finish(page, each_page=lambda page: None, **chosen):
 
 def faults_of(page):
     """What axe-core finds on the page, and whether it scrolls sideways."""
-    page.evaluate(AXE_SCRIPT)
-    found = page.evaluate("tags => axe.run({runOnly: tags, iframes: false})", TAGS)["violations"]
-    faults = [(page.url, each["id"], each["nodes"][0]["html"][:150]) for each in found]
+    page.context.new_cdp_session(page).send("Runtime.evaluate", {"expression": AXE_SCRIPT + ";0"})
+    run = "async tags => (await axe.run({runOnly: tags, iframes: false, resultTypes: ['violations']})).violations"
+    faults = [(page.url, each["id"], each["nodes"][0]["html"][:150]) for each in page.evaluate(run, TAGS)]
     return faults + [(page.url, "too wide")] * page.evaluate("document.documentElement.scrollWidth > innerWidth")

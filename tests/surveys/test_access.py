@@ -7,7 +7,8 @@ from django.db import transaction
 from django.urls import URLResolver, get_resolver
 
 from surveys.actions.accounts import create_account, create_token, set_role
-from surveys.models import Job, JobFile
+from surveys.models import Job, JobFile, Rater
+from surveys.tokens import hashed
 from tests.support.studies import launch
 from tests.support.visitor import Visitor, signed_in
 
@@ -16,7 +17,7 @@ ACCOUNTS = ANALYSTS | {"outsider"}
 EVERYONE = ACCOUNTS | {"anonymous", "participant"}
 # Who may read each, and who may change something there.
 RULES = {
-    "home health login logout welcome api-docs api-schema api-start resume": (EVERYONE, EVERYONE),
+    "home health login logout welcome api-docs api-schema api-start resume rate": (EVERYONE, EVERYONE),
     "start": (EVERYONE, {"participant"}),
     "afresh page options consent-copy withdraw api-page api-reveal api-withdraw": ({"participant"}, {"participant"}),
     "studies new profile api-studies": (ACCOUNTS, ACCOUNTS),
@@ -26,6 +27,7 @@ RULES = {
     "overview participant gold": (ANALYSTS, EDITORS),
     "api-status api-versions api-participants api-exclusion api-trials api-corrections": (ANALYSTS, EDITORS),
     "publish version version-download log stimuli edit file download preview instrument api-draft": (EDITORS, EDITORS),
+    "tools check-text plain raters": (EDITORS, EDITORS),
     "api-study": (ANALYSTS, OWNERS),
     "delete erase contacts": (OWNERS, OWNERS),
     "team": (OWNERS | {"admin"}, OWNERS | {"admin"}),
@@ -65,7 +67,8 @@ def test_every_url_keeps_its_rule(who, owner):
         visitor, token, form = signed_in(user), create_token(user=user, name="test"), {"username": "owner"}
     visitor.client.handler.enforce_csrf_checks = False
     parts = {"slug": "small", "token": participant.token, "number": 1, "part": "arms", "uidb64": "x", "job": job.pk}
-    parts |= {"code": participant.stored.code, "name": "tests.csv", "rater": "x"}
+    parts |= {"code": participant.stored.code, "name": "tests.csv"}
+    Rater.objects.create(study=study, name="A", token_hash=hashed(participant.token))
     cookies, wrong = visitor.client.cookies.output(), []
     for name, route in routes():
         url = re.sub(r"<(?:\w+:)?(\w+)>", lambda match: str(parts[match[1]]), route)

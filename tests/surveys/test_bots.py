@@ -21,6 +21,7 @@ DESIGNS = {
         **SCREENING,
     },
     "counterbalanced": {"order": {"counterbalance": True}},
+    "a variant by arm": {"arms": [{"name": "control"}, {"name": "advised", "aids": ["model"], "variant": "plain"}]},
     "sampled": {"order": {"sample": 12}},
     "with a baseline": {"phases": [{"name": "before"}, {"name": "main", "aided": True}]},
     "two-step, on request": {
@@ -32,7 +33,9 @@ DESIGNS = {
 
 @pytest.mark.parametrize("name", DESIGNS)
 def test_the_planted_effect_is_recovered(name, tmp_path):
-    study = launch(rows(16), **DESIGNS[name])
+    study = launch(
+        rows(16, variant=lambda n: "") + rows(16, variant=lambda n: "plain", truth=lambda n: "no"), **DESIGNS[name]
+    )
     people = bots(study, 48, accuracy=55, effects={"advised": 30})
     assert {person.status for person in people} == {"finished"}
     write_export(study, ["simulated"], tmp_path)

@@ -21,6 +21,10 @@ def check_design(design: Design) -> Faults:
         )
     elif spec.order.counterbalance and seen < len(spec.arms):
         yield ("order", "counterbalance"), "There are fewer items than arms.", "Add items."
+    for index, arm in enumerate(spec.arms):
+        if arm.variant and (lacking := [item.id for item in pool if f"{item.id}@{arm.variant}" not in design.by_id]):
+            cause = f"There is no {arm.variant} row for item {', '.join(lacking[:10])}{', ...' * (len(lacking) > 10)}."
+            yield ("arms", index, "variant"), cause, f"Add one with the same item id, and {arm.variant} as its variant."
     for index, phase in enumerate(spec.phases):
         if phase.practice and not design.with_role("practice"):
             fix = "Add a `role` column to the stimuli, with `practice` on some rows."

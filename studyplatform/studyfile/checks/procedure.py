@@ -11,9 +11,7 @@ from studyplatform.studyfile.schema import Spec
 def check(spec: Spec) -> Faults:
     for section in ("arms", "aids", "phases"):
         yield from repeated((section,), (entry.name for entry in getattr(spec, section)), "name")
-    yield from repeated(
-        ("stimuli", "risk_levels"), (level.name for level in spec.stimuli.risk_levels), "name"
-    )
+    yield from repeated(("stimuli", "risk_levels"), (level.name for level in spec.stimuli.risk_levels), "name")
     for part in (_arms, _aids, _allocation, _counterbalance, _recruitment):
         yield from part(spec)
 

@@ -33,9 +33,7 @@ class Section(BaseModel):
     )
 
 
-def key(
-    default: Any, help: str, *, needed: bool = False, prose: bool = False, kinds: str = "", **limits: Any
-) -> Any:
+def key(default: Any, help: str, *, needed: bool = False, prose: bool = False, kinds: str = "", **limits: Any) -> Any:
     """Declare a key.
 
     Every key has a default, so that a faulty file can still be checked as a whole: a `needed` one must not

@@ -39,9 +39,7 @@ class Phase(Section):
     aided: bool = key(False, "Show each arm's aids and instructions in this phase.")
     two_step: bool = key(False, "Decide unaided, then see the aids and decide again.")
     practice: bool = key(False, "Begin with the practice items, each followed by feedback.")
-    questions: list[Question] = key(
-        list, "Questions on each trial, after decision and confidence.", max_length=20
-    )
+    questions: list[Question] = key(list, "Questions on each trial, after decision and confidence.", max_length=20)
     note_question: str = key("", "An optional free-text question after each note's items.")
 
 
@@ -50,6 +48,7 @@ class Arm(Section):
     title: str = key("", "Its name in reports.")
     aids: Labels = key(list, "The names of the aids that it shows.")
     instructions: str = key("", "Added to the instructions of aided phases.", prose=True)
+    variant: Name = key("", "Show the stimuli rows that have this in their variant column, such as plain.")
     ratio: int = key(1, "Its share of participants, relative to the other arms.", ge=1, le=20)
 
 
@@ -61,9 +60,7 @@ class Allocation(Section):
         kinds="blocks",
     )
     factors: Labels = key(list, "Screening questions to stratify or minimise on.")
-    probability: float = key(
-        0.8, "The chance of the arm that balances best.", kinds="minimisation", ge=0.5, lt=1
-    )
+    probability: float = key(0.8, "The chance of the arm that balances best.", kinds="minimisation", ge=0.5, lt=1)
     target: int | None = key(None, "Close enrolment once this many hold a place.", ge=1, le=10_000_000)
     replace_after_minutes: int | None = key(
         None, "Give a place to the next person once its holder has been idle this long.", ge=1, le=1_000_000

@@ -37,9 +37,7 @@ class Spec(Section):
         "", "The study's name in links and commands.", needed=True
     )
     title: str = key("", "The title that participants see.", needed=True, max_length=200)
-    language: Language = key(
-        "en", "The language of the study's wording, such as en, es or zh-Hans.", needed=True
-    )
+    language: Language = key("en", "The language of the study's wording, such as en, es or zh-Hans.", needed=True)
     notice: str = key("", "A line at the foot of every page and at the top of the report.")
     consent: Consent = key(Consent, "The first page.")
     screening: Survey = key(Survey, "Questions that decide who may take part, before randomisation.")

@@ -58,7 +58,7 @@ def test_a_title_empty_rows_empty_columns_and_stray_spaces_are_ignored():
 def test_the_sheet_with_the_expected_columns_is_read():
     data = workbook(notes=[["about", "this"], ["a", "b"]], items=CHINESE)
     assert cells(data, expect=["text"]) == CHINESE
-    with pytest.raises(InputError, match='no sheet "itms". Did you mean "items"'):
+    with pytest.raises(InputError, match=r'no sheet "itms"\. Did you mean "items"'):
         cells(data, sheet="itms")
 
 

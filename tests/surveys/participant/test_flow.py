@@ -274,3 +274,13 @@ def test_right_to_left_text_is_marked():
     assert '<html lang="en" dir="ltr">' in (visitor := Visitor().join()) and 'lang="ar" dir="rtl"' in visitor
     launch(language="he", reason="Hebrew")
     assert '<html lang="he" dir="rtl">' in Visitor().join()
+
+
+def test_an_arm_can_show_another_wording_with_its_own_gold_labels():
+    original = rows(2, variant=lambda n: "", note=lambda n: "a", note_text=lambda n: "Hard note")
+    plain = [row | {"variant": "Plain", "source": "Easy", "truth": "no", "note_text": "Easy note"} for row in original]
+    study = launch(original + plain, arms=[{"name": "plain", "variant": "plain"}])
+    visitor = Visitor().join()
+    assert "Easy note" in visitor and "Easy" in visitor.send() and "Statement 1" not in visitor
+    visitor.finish()
+    assert [(row["item"], row["truth"]) for row in exported(study)["trials"]] == [("1@plain", "no"), ("2@plain", "no")]

@@ -1,0 +1,71 @@
+"""Gold labels from independent raters."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from studyplatform.problems import InputError
+from surveys.actions.audit import lock, record
+from surveys.actions.drafting import save_materials
+from surveys.materials import Materials
+from surveys.models import Adjudication, Rater, Rating, Study, User
+from surveys.queries.ratings import FIELDS, verdicts
+from surveys.tokens import hashed, new_token
+
+MAX_RATERS = 20
+
+
+@transaction.atomic
+def invite_rater(*, study: Study, actor: User, name: str) -> str:
+    """A rater's token. Inviting the same name again ends their old link and keeps their ratings."""
+    lock(study)
+    if not 0 < len(name := name.strip()) <= 100:
+        raise InputError("Give the rater's name or initials, in up to 100 characters.")
+    if study.raters.exclude(name=name).count() >= MAX_RATERS:
+        raise InputError(f"A study can have {MAX_RATERS} raters.")
+    Rater.objects.update_or_create(study=study, name=name, defaults={"token_hash": hashed(token := new_token())})
+    record(study, actor, "rater invited", name)
+    return token
+
+
+@transaction.atomic
+def remove_rater(*, rater: Rater, actor: User) -> None:
+    record(rater.study, actor, "rater removed", f"{rater.name}, with {rater.ratings.count():,} ratings")
+    rater.delete()
+
+
+def rate(*, rater: Rater, materials: Materials, key: str, truth: str, risk: str) -> None:
+    """The rating is its own record."""
+    Rating.objects.update_or_create(rater=rater, key=key, defaults=_checked(materials, key, truth, risk))
+
+
+@transaction.atomic
+def adjudicate(*, study: Study, actor: User, key: str, truth: str, risk: str) -> None:
+    materials = Materials.of(study.draft.files)
+    labels = _checked(materials, key, truth, risk) | {"decided_by": actor}
+    Adjudication.objects.update_or_create(study=study, key=key, defaults=labels)
+    record(study, actor, "labels adjudicated", f"{materials.shown(materials.ratable()[key])[0][:60]}: {truth}, {risk}")
+
+
+def _checked(materials: Materials, key: str, truth: str, risk: str) -> dict[str, object]:
+    if key not in materials.ratable():
+        raise InputError("That item has been changed or removed.")
+    levels = [level.name for level in materials.spec.stimuli.risk_levels] or [""]
+    if truth not in ("yes", "no") or risk not in levels:
+        raise InputError("Answer both questions.")
+    return {"truth": truth, "risk": risk, "given_at": timezone.now()}
+
+
+@transaction.atomic
+def write_labels(*, study: Study, actor: User) -> int:
+    """Put agreed and adjudicated labels in the draft's stimuli, with who decided each. Other rows keep theirs."""
+    lock(study)
+    materials = Materials.of(study.draft.files)
+    settled = {verdict.key: verdict for verdict in verdicts(study, materials) if verdict.settled}
+    if not settled:
+        raise InputError("No item has agreed or adjudicated labels yet.")
+    for row in materials.rows:
+        if verdict := settled.get(materials.key(row)):
+            for field in FIELDS:
+                row |= {field: getattr(verdict.settled, field), f"{field}_decided_by": verdict.decided_by(field)}
+    save_materials(study=study, actor=actor, materials=materials, what=f"Gold labels for {len(settled):,} items")
+    return len(settled)

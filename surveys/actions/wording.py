@@ -1,0 +1,47 @@
+"""Keep reviewed plain-language rewrites as variant rows of the stimuli."""
+
+from collections.abc import Mapping
+
+from django.db import transaction
+
+from surveys.actions.drafting import save_materials
+from surveys.materials import Materials, Row
+from surveys.models import Study, User
+
+VARIANT = "plain"
+SAME_IN_ANY_WORDING = ("item", "note", "note_text", "role", "feedback")
+
+
+@transaction.atomic
+def save_plain_wording(*, study: Study, actor: User, materials: Materials, wording: Mapping[int, str]) -> None:
+    """`wording` is by row. A new wording has no translation, scores or gold labels until it is given its own."""
+    rows = materials.rows
+    for number, row in enumerate(rows, 1):
+        row.setdefault("item", str(number))
+    variants = {row["item"]: row for row in rows if row.get("variant") == VARIANT}
+    for number, text in wording.items():
+        original = rows[number]
+        if variants.get(original["item"], {}).get("source") != text:
+            kept = (
+                original
+                if text == original["source"]
+                else {n: original[n] for n in SAME_IN_ANY_WORDING if n in original}
+            )
+            variants[original["item"]] = kept | {"source": text, "variant": VARIANT}
+    others = [row for row in rows if row.get("variant") != VARIANT]
+    _reword_notes([row for row in others if not row.get("variant")], variants)
+    materials.rows = others + list(variants.values())
+    save_materials(study=study, actor=actor, materials=materials, what=f"Plain wording for {len(wording):,} items")
+
+
+def _reword_notes(originals: list[Row], variants: Mapping[str, Row]) -> None:
+    notes: dict[str, list[Row]] = {}
+    for row in originals:
+        notes.setdefault(row.get("note") or row.get("note_text", ""), []).append(row)
+    for members in notes.values():
+        text = next(filter(None, (row.get("note_text") for row in members)), "")
+        reworded = [(row, variants[row["item"]]) for row in members if row["item"] in variants and text]
+        for row, variant in reworded:
+            text = text.replace(row["source"], variant["source"], 1)
+        for _, variant in reworded:
+            variant["note_text"] = text

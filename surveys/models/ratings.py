@@ -1,0 +1,47 @@
+from django.db import models
+from django.utils import timezone
+
+from surveys.models.accounts import User
+from surveys.models.studies import Study
+
+
+class Rater(models.Model):
+    """Someone who gives gold labels through a personal link, with no account."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="raters", db_index=False)
+    name = models.CharField(max_length=100)
+    token_hash = models.CharField(max_length=64, unique=True)
+
+    PRIVACY = {"staff": "id study name", "secret": "token_hash"}
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "name"], name="one_rater_a_name")]
+
+
+class Labels(models.Model):
+    key = models.CharField(max_length=20)
+    truth = models.CharField(max_length=3)
+    risk = models.TextField(blank=True)
+    given_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        abstract = True
+
+
+class Rating(Labels):
+    rater = models.ForeignKey(Rater, models.CASCADE, related_name="ratings", db_index=False)
+
+    PRIVACY = {"staff": "id rater key truth risk given_at"}
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["rater", "key"], name="one_rating_an_item")]
+
+
+class Adjudication(Labels):
+    study = models.ForeignKey(Study, models.CASCADE, related_name="adjudications", db_index=False)
+    decided_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+
+    PRIVACY = {"staff": "id study decided_by key truth risk given_at"}
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "key"], name="one_adjudication_an_item")]

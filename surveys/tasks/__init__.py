@@ -1,0 +1,66 @@
+"""Run a job. Each kind is the function of that name in `data` or `language`, which load the heavy libraries."""
+
+import logging
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from importlib import import_module
+from pathlib import Path
+
+from django.db import Error, connection
+
+from studyplatform.problems import InputError
+from surveys.actions.jobs import beat, claim_job, fail_job, finish_job
+from surveys.exports import Progress
+from surveys.models import Job
+from surveys.models.jobs import DATA_JOBS
+from surveys.tasks.work import Work
+
+KEPT_SUFFIXES = (".html", ".csv", ".zip", ".json")
+
+
+def run_next_job() -> bool:
+    job = claim_job()
+    if job is None:
+        return False
+    try:
+        with _heartbeat(job) as progress, tempfile.TemporaryDirectory() as scratch:
+            work = Work(job, Path(scratch), Path(scratch, "out"), progress)
+            work.out.mkdir()
+            getattr(import_module(f"{__name__}.{'data' if job.kind in DATA_JOBS else 'language'}"), job.kind)(work)
+            files = {file.name: file.read_bytes() for file in work.out.iterdir() if file.suffix in KEPT_SUFFIXES}
+            finish_job(job=job, files=files, materials=work.materials)
+    except InputError as error:
+        fail_job(job=job, message=str(error))
+    except Error:
+        raise  # the job is run again when its lease ends
+    except Exception:
+        logging.getLogger(__name__).exception("Job %s failed", job.pk)
+        fail_job(job=job, message="It stopped on an unexpected error. The server's log has the details.")
+    return True
+
+
+@contextmanager
+def _heartbeat(job: Job) -> Iterator[Progress]:
+    """Report progress from a thread of its own, since the job's connection may be inside a snapshot."""
+    ended = threading.Event()
+
+    def progress(fraction: float, message: str) -> None:
+        job.progress, job.message = fraction, message
+
+    def keep_beating() -> None:
+        while not ended.wait(1):
+            with suppress(Error):
+                beat(job=job)
+            connection.close_if_unusable_or_obsolete()
+        connection.close()
+
+    job.message = "Reading the data"
+    thread = threading.Thread(target=keep_beating, daemon=True)
+    thread.start()
+    try:
+        yield progress
+    finally:
+        ended.set()
+        thread.join()

@@ -1,0 +1,23 @@
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from surveys.exports import Progress
+from surveys.materials import Materials
+from surveys.models import Job
+from surveys.queries.results import FINDINGS
+
+
+@dataclass
+class Work:
+    """A job in hand. Files that it puts directly in `out` are kept; `materials`, if set, become the draft's."""
+
+    job: Job
+    scratch: Path
+    out: Path
+    progress: Progress
+    materials: Materials | None = None
+
+    def found(self, **findings: object) -> None:
+        """What the console shows when the job is done."""
+        (self.out / FINDINGS).write_text(json.dumps(findings), encoding="utf-8")
