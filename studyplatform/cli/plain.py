@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from studyplatform.language.extras import need
+from studyplatform.language.mt.options import engines as translators
 from studyplatform.language.plain import Lexicon, load_engine, load_lexicon
 from studyplatform.language.plain.options import ARCHITECTURES, DEFAULT_ENGINE, SAVE_EVERY, STEPS, Recipe
 from studyplatform.language.progress import progress_bar
@@ -31,6 +32,12 @@ def arguments(parser: argparse.ArgumentParser) -> None:
         ("corpus", "build a silver corpus from a folder of documents", _corpus_arguments, _corpus),
         ("train", "train a model on a corpus, or resume its training", _train_arguments, _train),
         ("evaluate", "score rewrites against references", _evaluate_arguments, _evaluate),
+        (
+            "compare",
+            "compare the risk of translating each text before and after rewriting",
+            _compare_arguments,
+            _compare,
+        ),
     ):
         command = steps.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
         add_arguments(command)
@@ -201,3 +208,35 @@ def _evaluate(args: argparse.Namespace) -> None:
     _show(result.tests)
     print(f"Health illiterate rate under {lexicon.name}")
     _show(result.rates.drop(columns="lexicon_name"))
+
+
+def _compare_arguments(parser: argparse.ArgumentParser) -> None:
+    _text_arguments(parser)
+    add = parser.add_argument
+    add("--out", type=Path, metavar="FILE", help="the table with both versions' translations and risks added")
+    add("--engine", default=DEFAULT_ENGINE, help=f"where there is no `plain` column yet: {ENGINE_HELP}")
+    add("--to", default="", metavar="LANG", help="translate both versions first (default: judge the English alone)")
+    add(
+        "--mt-engine",
+        choices=[each.name for each in translators()],
+        help="google and openai send the text away (default: local)",
+    )
+    add("--mt-model", default="", metavar="NAME", help="a translation model's name or folder")
+    add("--risk-model", default="", metavar="NAME", help="full, light, or a file that `risk train` wrote")
+
+
+def _compare(args: argparse.Namespace) -> None:
+    from studyplatform.language import risk
+    from studyplatform.language.frames import write_frame
+    from studyplatform.language.plain.translation_risk import compare_risk, summarise
+
+    if (args.mt_engine or args.mt_model) and not args.to:
+        raise InputError("--mt-engine and --mt-model go with --to LANG.")
+    frame, engine = _texts(args), load_engine(args.engine, _lexicon(args))
+    model = risk.Model.load(args.risk_model) if Path(args.risk_model).suffix else args.risk_model
+    translating = {"to": args.to, "mt_engine": args.mt_engine or "local", "mt_model": args.mt_model}
+    with progress_bar() as progress:
+        frame = compare_risk(frame, column=args.column, engine=engine, **translating, model=model, progress=progress)
+    if args.out:
+        write_frame(frame, args.out)
+    print(*summarise(frame, column=args.column).lines(), sep="\n")

@@ -6,26 +6,26 @@ from dataclasses import dataclass
 from studyplatform.language.plain.lexicon import Term
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-DETERMINERS = _words("a an the this these those his her its their your our my no any some each every another")
-BE = _words("is are was were be been being am isn't aren't wasn't weren't")
-HAVE = _words("has have had having hasn't haven't hadn't")
-MODALS = _words("can cannot could may might must shall should will would do does did")
-SUBJECTS = _words("i you he she it we they who which that patient")
-LINKING = BE | _words("become becomes became remain remains remained appear appears appeared seem seems feel feels")
-PREPOSITIONS = _words(
+DETERMINERS = word_set("a an the this these those his her its their your our my no any some each every another")
+BE = word_set("is are was were be been being am isn't aren't wasn't weren't")
+HAVE = word_set("has have had having hasn't haven't hadn't")
+MODALS = word_set("can cannot could may might must shall should will would do does did")
+SUBJECTS = word_set("i you he she it we they who which that patient")
+LINKING = BE | word_set("become becomes became remain remains remained appear appears appeared seem seems feel feels")
+PREPOSITIONS = word_set(
     """of in on at to for from with without by about after before during since until over under into through as than
     between among within around near per via despite upon throughout including due secondary because like along"""
 )
-CONJUNCTIONS = _words("and or but nor if when while where although though unless so then whether whom whose")
-ADVERBS = _words(
+CONJUNCTIONS = word_set("and or but nor if when while where although though unless so then whether whom whose")
+ADVERBS = word_set(
     """not also never often still already now just always sometimes very quite too again today yesterday here there
     however well ago overnight later earlier even alone only"""
 )
-COMMON_VERBS = _words(
+COMMON_VERBS = word_set(
     """occur occurs cause causes include includes show shows showed reveal reveals revealed mean means happen happens
     affect affects develop develops involve involves help helps make makes use uses lead leads require requires"""
 )
@@ -37,7 +37,8 @@ NAMING = re.compile(
     r"(?:an? |the )?[\"“]?(?:[\w-]+ (?:and |or )?){0,2}$"
 )
 DEFINING = re.compile(
-    r"[\"”]?,? (?:means|refers to|stands for|is (?:the|a) (?:medical )?(?:term|name|word)|(?:is )?also (?:called|known))"
+    r"[\"”]?,? (?:means|refers to|stands for|is (?:the|a) (?:medical )?(?:term|name|word))"
+    r"|[\"”]?,? (?:is )?also (?:called|known)"
     r"|, or [\w -]+,|, which (?:is|are|means) (?:an?|the|when)\b|, an? (?:condition|disorder|disease|type|procedure)\b"
     r"| ?\((?!\d)"
 )
@@ -124,6 +125,8 @@ class Context:
 
     def governs(self, verbs: set[str]) -> bool:
         """Whether the term is the subject of one of these verbs."""
+        if existential := re.search(r"(?i)\bthere (\w+) (?:no )?$", self.left):
+            return existential[1].lower() in verbs
         return self.after[0] in verbs and self.before[0] not in PREPOSITIONS | {"and", "or"}
 
     @property

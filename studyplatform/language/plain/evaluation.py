@@ -25,7 +25,7 @@ NOTHING, REFERENCE, EVERY = "do nothing", "reference", "all"
 
 @dataclass(frozen=True)
 class Evaluation:
-    """`scores` has a row for each system, `tests` for each pair, `rates` for each group, and `outputs` for each text."""
+    """A row for each system (`scores`), pair of systems (`tests`), group (`rates`) and text (`outputs`)."""
 
     scores: pd.DataFrame
     tests: pd.DataFrame

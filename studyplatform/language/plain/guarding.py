@@ -6,20 +6,22 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 from studyplatform.language.clinical import Finding, check
+from studyplatform.language.clinical.drugs import drugs
 from studyplatform.language.clinical.finding import Texts
 from studyplatform.language.clinical.lexicon import lexicon as clinical_words
 from studyplatform.language.plain.changes import changes_between
-from studyplatform.language.plain.context import FUNCTION_WORDS
+from studyplatform.language.plain.context import DETERMINERS, FUNCTION_WORDS, word_set
 from studyplatform.language.plain.lexicon import Lexicon, default_lexicon
+from studyplatform.language.plain.morphology import with_s
 from studyplatform.language.plain.substitute import explanation
 
 WORD = re.compile(r"[^\W\d_]+(?:['’]t)?")
-FIGURE = re.compile(r"(?:[<>≤≥±]\s?|(?<![\w-])[-−])?\.?\d+(?:[.,:/]\d+)*(?:\s?%|\s?/\s?[a-zA-Z]+)?|[½¼¾⅓⅔]")
+FIGURE = re.compile(r"(?:[<>≤≥±]\s?|(?<![\w-])[-−])?(?:(?<!\w)\.)?\d+(?:[.,:/]\d+)*(?:\s?%|\s?/\s?[a-zA-Z]+)?|[½¼¾⅓⅔]")
 PER_UNIT = re.compile(r"(?i)\b(?:m?c?g|m?l|m?eq|m?mol|i?u|units?)(?:\s?/\s?[a-z]+)+|\b(?:meq|mmol|mmhg)\b")
 DENIAL = re.compile(r"(?i)\b(?:den(?:y|ies|ied)|negative|absent|nor)\b")
 NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{3,}\b(?! ?:)")
 # Short words on which an instruction turns. They may not simply go.
-PIVOTS = frozenset("left right before after more less least most above below until unless if only except".split())
+PIVOTS = word_set("left right before after more less least most above below until unless if only except")
 REPEATED_WORDS = 4
 
 
@@ -36,6 +38,8 @@ def guard(source: str, rewrite: str, lexicon: Lexicon | None = None) -> list[Fin
     # A translation may convert units, reorder amounts and fold "not" into a word. A rewrite may not.
     if not any(each.category not in ("drug", "negation") for each in findings):
         findings += _in_order(texts, "number", FIGURE) + _in_order(texts, "unit", PER_UNIT)
+    if not any(each.category == "drug" for each in findings):
+        findings += _drug_order(texts)
     if not any(each.category == "negation" for each in findings):
         findings += _negations(texts)
     findings += [*_dropped(texts, lexicon), *_repeated(texts)]
@@ -60,7 +64,25 @@ def _negations(texts: Texts) -> list[Finding]:
         return [each for each in clinical_words("en").negation.finditer(text) if each["plain"] or DENIAL.match(each[0])]
 
     old, new = found(texts.source), found(texts.other)
-    return [] if len(old) == len(new) else _differences(texts, "negation", old, new)
+    if len(old) != len(new):
+        return _differences(texts, "negation", old, new)
+    present = set(_words(texts.other))
+    return [
+        Finding("negation", f'Negation: "{was[0]}" no longer stands before "{word}".', was.span(), now.span())
+        for was, now in zip(old, new, strict=True)
+        if (word := _negated(was)) in present and word != _negated(now)
+    ]
+
+
+def _negated(negation: re.Match[str]) -> str:
+    return next((word for word in _words(negation.string[negation.end() :]) if word not in DETERMINERS), "")
+
+
+def _drug_order(texts: Texts) -> list[Finding]:
+    """Drugs that trade places may have traded doses."""
+    old, new = drugs(texts.source), drugs(texts.other)
+    moved = [(was, now) for was, now in zip(old, new, strict=False) if old[was] != new[now]]
+    return [texts.differ("drug", *moved[0])] if moved else []
 
 
 def _differences(texts: Texts, category: str, old: list[re.Match[str]], new: list[re.Match[str]]) -> list[Finding]:
@@ -81,7 +103,8 @@ def _dropped(texts: Texts, lexicon: Lexicon) -> Iterator[Finding]:
     present, source = set(_words(texts.other)), texts.source
     for term in lexicon.find(source):
         # A term counts as one word, or as none where its plain wording is there.
-        stand_in = "" if present.issuperset(_words(term.entry.plain)) else "X" * min(len(term.text), 9)
+        there = all(word in present or with_s(word) in present for word in _words(term.entry.plain))
+        stand_in = "" if there else "X" * min(len(term.text), 9)
         source = source[: term.start] + stand_in.ljust(len(term.text)) + source[term.end :]
     for change in changes_between(texts.source, texts.other):
         lost = [word for word in _words(source[change.start : change.end]) if word not in present]

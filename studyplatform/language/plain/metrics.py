@@ -5,25 +5,24 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean
 
-from sacrebleu import BLEU
-from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
+from studyplatform.language.extras import need
 
 ORDERS = (1, 2, 3, 4)
 Grams = Counter[tuple[str, ...]]
 
 
 def corpus_bleu(outputs: Sequence[str], references: Sequence[str]) -> float:
-    return float(BLEU(force=True).corpus_score(outputs, [references]).score)
+    return float(need("sacrebleu").BLEU(force=True).corpus_score(outputs, [references]).score)
 
 
 def sentence_bleu(outputs: Sequence[str], references: Sequence[str]) -> list[float]:
-    bleu = BLEU(effective_order=True)
+    bleu = need("sacrebleu").BLEU(effective_order=True)
     return [bleu.sentence_score(output, [wanted]).score for output, wanted in zip(outputs, references, strict=True)]
 
 
 def sari(sources: Sequence[str], outputs: Sequence[str], references: Sequence[str]) -> float:
     """Corpus SARI (Xu et al. 2016) in lower case: the mean F1 of adding, keeping and deleting 1- to 4-grams."""
-    tokenise = Tokenizer13a()
+    tokenise = need("sacrebleu").BLEU().tokenizer
     rows = [[tokenise(text.lower()).split() for text in row] for row in zip(sources, outputs, references, strict=True)]
     scores = []
     for order in ORDERS:

@@ -13,8 +13,8 @@ INDEFINITE = re.compile(r"(?<![\w'’-])(?:an?|An|AN)\s+$|(?:^\W*|[.!?:]\s+)(A\s
 SINGULAR_VERBS, PLURAL_VERBS = {"is", "was", "has", "does"}, {"are", "were", "have", "do"}
 
 # Heads of plain wordings that need an article where the term did not: "has tachycardia", "has a fast heart rate".
-COUNTED = set(
-    "attack bulge clot count heartbeat liver procedure prostate rate rhythm spleen tear test thyroid ultrasound".split()
+COUNTED = words.word_set(
+    "attack bulge clot count heartbeat liver procedure prostate rate rhythm spleen tear test thyroid ultrasound"
 )
 
 

@@ -1,0 +1,98 @@
+"""Does plain language translate more safely? The risk model's estimate for each text, before and after rewriting."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from analysis.stats.finding import Finding, attempt
+from analysis.stats.means import paired
+from studyplatform.language import frames, mt, risk
+from studyplatform.language.plain.columns import filled_column, rewrite
+from studyplatform.language.plain.engines import Engine
+from studyplatform.language.progress import Progress, part
+from studyplatform.language.risk.options import BASIS, CAVEAT, FLAG, PROBABILITY, REASONS
+from studyplatform.problems import InputError
+
+PLAIN = "plain"
+
+
+def compare_risk(
+    frame: pd.DataFrame,
+    *,
+    column: str = "source",
+    engine: Engine | None = None,
+    to: str = "",
+    mt_engine: str = "local",
+    mt_model: str = "",
+    model: "risk.Model | str" = "",
+    progress: Progress | None = None,
+) -> pd.DataFrame:
+    """Add `source_risk_probability`, `plain_risk_probability` and the like, and `risk_change`, which is the difference.
+
+    A `plain` column that is there is used as it is. With `to`, one engine translates both versions, into
+    `source_translation` and `plain_translation`. Without it, those two columns are read if both are there.
+    """
+    if column.lower() == PLAIN:
+        raise InputError("Name the column of the original text: it is compared with the one called plain.")
+    if not frames.has_column(frame, PLAIN):
+        frame = rewrite(frame, column=column, engine=engine, progress=part(progress, 0, 0.1))
+    for name, start in ((column, 0.1), (PLAIN, 0.3)) if to else ():
+        texts = pd.DataFrame({"source": filled_column(frame, name)}, frame.index)
+        step = part(progress, start, start + 0.2)
+        made = mt.translate(texts, to=to, engine=mt_engine, model=mt_model, back=False, progress=step)
+        if problems := mt.row_problems(made, frame.attrs.get("name", "")):
+            raise InputError(*problems)
+        frame = _copy(frame, made, name, "translation", "translation_made_by")
+    translated = all(frames.has_column(frame, f"{name}_translation") for name in (column, PLAIN))
+    for name, start in ((column, 0.5), (PLAIN, 0.75)):
+        texts = pd.DataFrame({"source": filled_column(frame, name)}, frame.index)
+        if translated:
+            texts["translation"] = filled_column(frame, f"{name}_translation")
+        scored = risk.score(texts, model=model, to=to, progress=part(progress, start, start + 0.25))
+        frame = _copy(frame, scored, name, PROBABILITY, f"{PROBABILITY}_made_by", FLAG, REASONS, BASIS)
+    before, after = (frames.number_column(frame, f"{name}_{PROBABILITY}") for name in (column, PLAIN))
+    return frames.add_column(frame, "risk_change", (after - before).round(6))
+
+
+def _copy(frame: pd.DataFrame, other: pd.DataFrame, prefix: str, *titles: str) -> pd.DataFrame:
+    for title in titles:
+        frame = frames.add_column(frame, f"{prefix}_{title}", other[title])
+    return frame
+
+
+@dataclass(frozen=True)
+class Summary:
+    """Over the texts that rewriting changed; each pair is (before, after), and `test` is a paired t-test."""
+
+    texts: int
+    changed: int
+    risk: tuple[float, float]
+    flagged: tuple[int, int]
+    test: Finding
+    basis: str
+
+    def lines(self) -> list[str]:
+        lines = [f"Rewriting changed {self.changed:,} of {self.texts:,} texts."]
+        if not self.changed:
+            return lines
+        test = self.test
+        change = f"Change: {test.estimate:+.3f} (95% CI {test.ci_low:+.3f} to {test.ci_high:+.3f}), p = {test.p:.2g}."
+        return [
+            *lines,
+            f"Their mean estimated risk, from the {self.basis}: {self.risk[0]:.3f} before, {self.risk[1]:.3f} after.",
+            test.note or change,
+            f"Flagged as higher risk: {self.flagged[0]:,} before, {self.flagged[1]:,} after.",
+            f"These are a model's estimates, not counted errors. {CAVEAT}",
+        ]
+
+
+def summarise(frame: pd.DataFrame, *, column: str = "source") -> Summary:
+    """Sum up a table that `compare_risk` returned."""
+    rows = frame[frames.column(frame, column) != frames.column(frame, PLAIN)]
+    before, after = (frames.number_column(rows, f"{name}_{PROBABILITY}") for name in (column, PLAIN))
+    was, now = (int((frames.column(rows, f"{name}_{FLAG}") == "yes").sum()) for name in (column, PLAIN))
+    test = attempt(paired, after.to_numpy(), before.to_numpy())
+    if len(rows) < 2:
+        test = Finding(note="No test: it needs two changed texts.")
+    basis = " or ".join(sorted(set(frames.column(rows, f"{PLAIN}_{BASIS}"))))
+    return Summary(len(frame), len(rows), (before.mean(), after.mean()), (was, now), test, basis)
