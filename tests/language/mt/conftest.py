@@ -1,25 +1,14 @@
 import json
-import os
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from studyplatform.language.mt import options
 from tests.support import needs
 
 
-@pytest.fixture(scope="session")
-def comet_environment():
-    return options.comet_folder()
-
-
 @pytest.fixture(autouse=True)
-def own_home(comet_environment, monkeypatch, tmp_path):
-    """An empty cache, and none of the developer's own engines or keys."""
-    for name in list(os.environ):
-        if name.startswith(tuple(f"STUDYPLATFORM_{each}_" for each in ("MT", "GOOGLE", "OPENAI", "QE", "COMET"))):
-            monkeypatch.delenv(name)
+def own_home(monkeypatch, tmp_path):
     monkeypatch.setenv("STUDYPLATFORM_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.chdir(tmp_path)

@@ -1,6 +1,7 @@
 """Every sentence here is model-written."""
 
 import json
+import os
 import shlex
 import subprocess
 from pathlib import Path
@@ -9,6 +10,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from platformdirs import user_data_path
 
 from studyplatform.cli import main
 from studyplatform.language.encoders import MINILM
@@ -119,11 +121,12 @@ def test_a_head_is_fitted_by_command_and_then_used(models, shared, monkeypatch, 
         load_head()
 
 
-def test_comet_runs_in_its_own_environment(models, comet_environment, monkeypatch, tmp_path):
+def test_comet_runs_in_its_own_environment(models, monkeypatch, tmp_path):
     frame = pairs(("Rest at\nhome.", "在家休息。"), ("long " * 200, "长"), ("Rest.", "喝水。"))
     with pytest.raises(InputError, match="Run studyplatform mt setup-comet"):
         score(frame, scorers=["comet"])
-    monkeypatch.setenv("STUDYPLATFORM_COMET_ENV", str(comet_environment))
+    folder = os.environ.get("TEST_COMET_ENV") or user_data_path("studyplatform") / "comet"
+    monkeypatch.setenv("STUDYPLATFORM_COMET_ENV", str(folder))
     if not options.comet_program().exists():
         needs.lacking("COMET's environment is missing; run studyplatform mt setup-comet")
     python, builder = options.comet_program().with_name("python"), Path(__file__).with_name("tiny_comet.py")

@@ -1,0 +1,57 @@
+"""Time the built-in estimator, with an empty cache, against sentence-transformers' defaults with the same encoder.
+
+python -m benchmarks.mt_speed FOLDER_OF_MLQE_DA
+"""
+
+import argparse
+import os
+import statistics
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from studyplatform.language.encoders import load_encoder
+from studyplatform.language.extras import need
+from studyplatform.language.mt import score
+from studyplatform.language.mt.corpora import direct_assessments
+from studyplatform.language.mt.estimator import load_head
+
+PAIRS = 128
+REPEATS = 3
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def uncached(frame: pd.DataFrame) -> pd.DataFrame:
+    with tempfile.TemporaryDirectory() as os.environ["STUDYPLATFORM_HOME"]:
+        return score(frame, scorers=["builtin"], to="zh")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    frame = direct_assessments(parser.parse_args().folder, "dev")[:PAIRS]
+    encoder = load_encoder(load_head().encoder)
+    default = need("sentence_transformers").SentenceTransformer(str(encoder.folder))
+    texts = [*frame["source"], *frame["translation"]]
+    default.encode(texts[:32])
+    results = []
+    for precision in dict.fromkeys([encoder.precision, "float32"]):
+        encoder.precision = precision
+        vars(encoder).pop("model", None)
+        results.append(uncached(frame)["qe_score"])
+        ratios = [seconds(lambda: default.encode(texts)) / seconds(lambda: uncached(frame)) for _ in range(REPEATS)]
+        print(f"{precision}: {statistics.median(ratios):.1f} times as fast ({min(ratios):.1f} to {max(ratios):.1f})")
+    print(f"Largest difference in score between the precisions: {np.abs(results[0] - results[-1]).max():.3f}")
+
+
+if __name__ == "__main__":
+    main()
