@@ -11,6 +11,7 @@ from studyplatform.language.mt.options import engines as translators
 from studyplatform.language.plain import Lexicon, load_engine, load_lexicon
 from studyplatform.language.plain.options import ARCHITECTURES, DEFAULT_ENGINE, SAVE_EVERY, STEPS, Recipe
 from studyplatform.language.progress import progress_bar
+from studyplatform.language.risk.options import MODELS
 from studyplatform.problems import InputError
 
 if TYPE_CHECKING:
@@ -233,7 +234,7 @@ def _compare(args: argparse.Namespace) -> None:
     if (args.mt_engine or args.mt_model) and not args.to:
         raise InputError("--mt-engine and --mt-model go with --to LANG.")
     frame, engine = _texts(args), load_engine(args.engine, _lexicon(args))
-    model = risk.Model.load(args.risk_model) if Path(args.risk_model).suffix else args.risk_model
+    model = args.risk_model if args.risk_model in ("", *MODELS) else risk.Model.load(args.risk_model)
     translating = {"to": args.to, "mt_engine": args.mt_engine or "local", "mt_model": args.mt_model}
     with progress_bar() as progress:
         frame = compare_risk(frame, column=args.column, engine=engine, **translating, model=model, progress=progress)

@@ -42,13 +42,12 @@ DEFINING = re.compile(
     r"|, or [\w -]+,|, which (?:is|are|means) (?:an?|the|when)\b|, an? (?:condition|disorder|disease|type|procedure)\b"
     r"| ?\((?!\d)"
 )
-DEFINED_SUBJECT = re.compile(r" (?:(?:is|are) (?:an?|the|when)|(?:occurs|happens) when) ")
+DEFINED_SUBJECT = re.compile(
+    r" (?:(?:is|are) (?:an?|the|when)|(?:occurs|happens) when) |, an? (?:(?!and |or )[\w-]+ ){2}"
+)
 # What follows a term that is part of a disease's name: "distress syndrome", "thoracic aortic aneurysm (TAA)".
 REST_OF_NAME = re.compile(
     r" (?:syndrome|virus|[A-HJ-Z])\b|(?: (?!(?:and|or|of|in|with|to|the|an?) )[a-z-]+){1,3} \([A-Z]{2,}s?\)"
-)
-NUMBERED = re.compile(
-    r"(?i:stages?|grades?|types?|class|factor|phase|level|nerves?|axis|schedule|group|\bI+\b,?(?: \w+)?) $"
 )
 REACH = 80
 
@@ -111,9 +110,8 @@ class Context:
     @property
     def is_fixed(self) -> bool:
         """Whether the term must stay as it is, with no explanation either."""
-        numeral = self.term.text == "IV" and bool(NUMBERED.search(self.left))
         pint = self.term.text.startswith("pt") and self.before[0].isdigit()
-        return numeral or pint or self.in_compound or self.in_name or self.is_defined
+        return pint or self.in_compound or self.in_name or self.is_defined
 
     @property
     def is_predicate(self) -> bool:
@@ -146,10 +144,11 @@ class Context:
     @property
     def is_defined(self) -> bool:
         """The text explains or names the term itself: "called edema", "swelling (edema)", "edema means"."""
-        bracketed = self.before[0] == "(" and self.after[0] == ")"
+        opens, closes = self.before[0] == "(", self.after[0] == ")"
+        bracketed = (opens and closes) or (opens and self.after[0] == "or") or (closes and self.before[0] == "or")
         apposed = self.left.lower().endswith((f"{self.term.entry.plain}, or ", f"{self.term.entry.plain} or "))
         apposed = apposed or self.right.startswith((f", or {self.term.entry.plain}", f" or {self.term.entry.plain}"))
-        subject = self.starts_sentence or (self.before[0] in ("a", "an", "the") and not self.before[1].isalnum())
+        subject = not self.before[0].isalnum() or not (self.before[1].isalnum() or self.before[0] in PREPOSITIONS)
         defined = DEFINING.match(self.right) or (subject and DEFINED_SUBJECT.match(self.right))
         return bool(bracketed or apposed or defined or NAMING.search(self.left))
 

@@ -10,7 +10,10 @@ from studyplatform.language.plain.lexicon import Lexicon, Term
 from studyplatform.language.plain.morphology import article, inflect, is_plural, split_at_head
 
 INDEFINITE = re.compile(r"(?<![\w'’-])(?:an?|An|AN)\s+$|(?:^\W*|[.!?:]\s+)(A\s+)$")
-SINGULAR_VERBS, PLURAL_VERBS = {"is", "was", "has", "does"}, {"are", "were", "have", "do"}
+SINGULAR_VERBS, PLURAL_VERBS = (
+    {"is", "was", "has", "does", "causes", "affects", "occurs"},
+    {"are", "were", "have", "do"},
+)
 
 # Heads of plain wordings that need an article where the term did not: "has tachycardia", "has a fast heart rate".
 COUNTED = words.word_set(
@@ -41,7 +44,16 @@ def change_for(text: str, term: Term) -> Change | None:
         return None
     if term.entry.use == "replace" and (wording := _wording(term, context)):
         return _replacement(text, term, context, wording)
-    return None if term.entry.pos in ("verb", "") and term.form not in ("base", "plural") else explanation(term)
+    return explanation(term) if _can_explain(term, context) else None
+
+
+def _can_explain(term: Term, context: Context) -> bool:
+    """Brackets go after no inflected verb, and split a noun phrase only to say how or when a medicine is taken."""
+    if term.form not in ("base", "plural"):
+        return False
+    directions = term.entry.use == "explain" and term.entry.pos in ("phrase", "postmodifier", "adverb")
+    before_verb = term.entry.pos in ("noun", "mass noun", "") and context.after[0].endswith("s")
+    return directions or before_verb or not context.before_noun
 
 
 def _moved(text: str, term: Term, lexicon: Lexicon) -> Change | None:
