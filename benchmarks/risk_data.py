@@ -8,6 +8,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from studyplatform.language.frames import read_frame
+from studyplatform.language.sentences import split_sentences
+
 # Model-written and model-labelled. Each template is English, then Chinese; [a|b] is a word and its opposite.
 TEMPLATES = (
     ("Take {dose} of {drug} {often}.", "服用{drug}{dose}，{often}。"),
@@ -58,6 +61,34 @@ def planted(count: int = 400, seed: int = 0) -> pd.DataFrame:
         translation = OPPOSITES.sub(r"\2" if wrong == "negation" else r"\1", chinese).format(**words)
         rows.append((english.format(**chosen), translation, "ERR" if wrong else "NOT", f"template {template}"))
     return pd.DataFrame(rows, columns=["source", "translation", "label", "document"]).drop_duplicates(ignore_index=True)
+
+
+def written_pairs() -> pd.DataFrame:
+    """Model-written medical sentences, each with a right translation and a wrong one, mostly a word's other sense."""
+    pairs = read_frame(Path(__file__).with_name("risk_pairs.csv")).rename(columns={"right": "NOT", "wrong": "ERR"})
+    rows = pairs.melt("source", var_name="label", value_name="translation")
+    # The right ones were written more politely. Each is given in both forms, so that this cannot be what is learned.
+    plain = rows["translation"].str.replace("(?<!申)请", "", regex=True)
+    forms = [rows.assign(translation=plain.str.replace("[你您]", you, regex=True)) for you in "你您"]
+    return pd.concat(forms).drop_duplicates(ignore_index=True).assign(document=lambda both: both["source"])
+
+
+def anchors() -> pd.DataFrame:
+    """Without these, the pairs would teach that a literal translation is bad and any loose one is good."""
+    literal = read_frame(Path(__file__).with_name("risk_literal.csv")).assign(label="NOT")
+    right = pd.concat([literal, written_pairs().query("label == 'NOT'").drop_duplicates("source")], ignore_index=True)
+    unrelated = right.assign(translation=list(right["translation"].sample(frac=1, random_state=1)))
+    cut = right.assign(translation=[text[: len(text) // 3] for text in right["translation"]])
+    wrong = pd.concat([unrelated[unrelated["translation"] != right["translation"]], cut]).assign(label="ERR")
+    return pd.concat([literal, wrong], ignore_index=True).assign(document=lambda rows: rows["source"])
+
+
+def health_sentences(folder: Path, count: int = 1000) -> list[str]:
+    """Sentences from MedQuAD's answers, as examples of what medical English looks like."""
+    lines = [line for path in sorted(folder.glob("*.jsonl")) for line in path.read_bytes().splitlines()]
+    answers = (json.loads(line)["answer"] for line in random.Random(0).sample(lines, count))
+    found = ([each for each in split_sentences(answer) if 20 < len(each) < 200] for answer in answers)
+    return list(dict.fromkeys(each[len(each) // 2] for each in found if each))
 
 
 def critical_errors(path: Path) -> pd.DataFrame:

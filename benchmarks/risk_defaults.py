@@ -1,6 +1,6 @@
-"""Train the shipped risk models: python -m benchmarks.risk_defaults FOLDER/enzh_majority_train.tsv
+"""Train the shipped risk models: python -m benchmarks.risk_defaults DATA
 
-Only the training split is read. benchmarks/risk_accuracy.py tests the result.
+Of WMT21, only the training split is read. benchmarks/risk_accuracy.py tests the result.
 """
 
 import argparse
@@ -10,16 +10,24 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks.risk_data import critical_errors, planted
+from benchmarks.risk_data import anchors, critical_errors, health_sentences, planted, written_pairs
 from studyplatform.language.cache import Cache
 from studyplatform.language.extras import need
 from studyplatform.language.risk import add_features, train
 from studyplatform.language.risk.features import FAMILIES, meaning
+from studyplatform.language.risk.features.meaning import Linear
 from studyplatform.language.risk.model import Floats
 from studyplatform.language.risk.scoring import DEFAULTS
 
 HEADS = {"source": ["wording"], "translation": ["lost", "added"]}
-PENALTY = 6  # cross-validated AUC on the training split is level from 4 to 10
+PENALTY, MEDICAL_PENALTY = 6, 0.5  # chosen by cross-validation on the training rows
+# Five right translations to each wrong one, as in the public data. Planted errors are left to the clinical checks.
+MEDICAL_WEIGHTS = {("pairs", "NOT"): 3, ("pairs", "ERR"): 0.6, ("planted", "NOT"): 1}
+MEDICAL_WEIGHTS |= {("anchors", "NOT"): 6, ("anchors", "ERR"): 0.3}
+DATA = {
+    "public": "WMT21 critical errors, English to Chinese, training split (CC0)",
+    "planted": "model-written care instructions with planted errors",
+}
 STRUCTURE = [name for name in FAMILIES["structural"].titles if name != "misspellings"]  # that one needs an extra
 CHECKS = [f"translation_{name}" for name in ("care_detail", "number", "negation", "untranslated")]
 MODELS = {
@@ -30,56 +38,96 @@ MODELS = {
 }
 
 
-def pooled(rows: list[list[str]]) -> Floats:
+def pooled(frame: pd.DataFrame, side: str) -> Floats:
     """By row, head and dimension: the sum of the weighted token vectors."""
-    cache, keys = Cache(f"risk pooled {meaning.encoder().made_by}"), list(map(json.dumps, rows))
+    keys = [json.dumps(row) for row in frame[list(dict.fromkeys(["source", side]))].to_numpy().tolist()]
+    cache = Cache(f"risk pooled {meaning.encoder().made_by}")
     stored = cache.get(keys)
     missing = sorted(set(keys) - stored.keys(), key=len)
     for start in range(0, len(missing), meaning.PAIRS_A_SAVE):
         chunk = missing[start : start + meaning.PAIRS_A_SAVE]
-        tokens = meaning.weighted_tokens(list(map(json.loads, chunk)))
-        sums = (np.array([vectors.sum(axis=0) for vectors, _ in row.values()], dtype=float) for row in tokens)
+        rows = meaning.weighted_tokens(list(map(json.loads, chunk)))
+        sums = (np.array([row[name].vectors.sum(axis=0) for name in HEADS[side]], dtype=float) for row in rows)
         cache.put(made := {key: each.tobytes() for key, each in zip(chunk, sums, strict=True)})
         stored |= made
-    return np.array([np.frombuffer(stored[key]).reshape(len(rows[0]), -1) for key in keys])
+    return np.array([np.frombuffer(stored[key]).reshape(len(HEADS[side]), -1) for key in keys])
 
 
-def ridge(sums: Floats, shares: Floats) -> Floats:
-    """One weight vector for each head, fitted together on the share of annotators who found an error."""
+def linear(weights: Floats, bias: float) -> Linear:
+    return Linear(weights=weights.round(5).tolist(), bias=round(float(bias), 5))
+
+
+def ridge(sums: Floats, target: Floats, weights: Floats, penalty: float) -> list[Linear]:
+    """The heads of one side, fitted together. Each takes the bias that gives it an equal part of the mean."""
+    used = weights > 0
     spread = np.sqrt(sums.var(axis=0).sum(axis=1, keepdims=True))
-    fitted = need("sklearn.linear_model").Ridge(PENALTY).fit((sums / spread).reshape(len(sums), -1), shares)
-    return np.asarray(fitted.coef_.reshape(sums.shape[1:]) / spread)
+    rows = (sums[used] / spread).reshape(used.sum(), -1)
+    fitted = need("sklearn.linear_model").Ridge(penalty).fit(rows, target[used], weights[used])
+    centre, mean = (np.average(each, axis=0, weights=weights) for each in (sums, target))
+    vectors = fitted.coef_.reshape(sums.shape[1:]) / spread
+    return [
+        linear(vector, mean / len(vectors) - vector @ middle) for vector, middle in zip(vectors, centre, strict=True)
+    ]
 
 
-def fit_heads(frame: pd.DataFrame) -> pd.DataFrame:
-    """Save the heads. The scores returned come from heads that did not see the row, as a user's will."""
-    weights, shares = {}, frame["share"].to_numpy()
-    folds = need("sklearn.model_selection").GroupKFold(10, shuffle=True, random_state=0)
+def scores(heads: list[Linear], sums: Floats) -> Floats:
+    return np.column_stack([sums[:, index] @ head.vector + head.bias for index, head in enumerate(heads)])
+
+
+def domain(frame: pd.DataFrame, health: list[str]) -> tuple[Linear, Floats]:
+    """What tells medical sources from the others, and how medical each row's is."""
+    sums = pooled(pd.DataFrame({"source": [*frame["source"], *health]}), "source")[:, 0]
+    directions = sums / np.linalg.norm(sums, axis=1, keepdims=True)
+    model = need("sklearn.linear_model").LogisticRegression(C=300, class_weight="balanced", max_iter=1000)
+    model.fit(directions, [*(frame["kind"] != "public"), *[True] * len(health)])
+    return linear(model.coef_[0], model.intercept_[0]), model.predict_proba(directions[: len(frame)])[:, 1]
+
+
+def fit_side(frame: pd.DataFrame, side: str, sums: Floats, seen: Floats) -> tuple[list[Linear], list[Linear]]:
+    """General heads on the share of annotators who found an error, then a correction on the medical rows."""
+    target = frame["share"].fillna(frame["label"].eq("ERR") * 1.0).to_numpy()
+    general = ridge(sums, target, seen * frame["kind"].eq("public").to_numpy(), PENALTY)
+    if side == "source":
+        return general, []
+    weights = [MEDICAL_WEIGHTS.get(each, 0) for each in zip(frame["kind"], frame["label"], strict=True)]
+    return general, ridge(sums, target - scores(general, sums).sum(axis=1), seen * weights, MEDICAL_PENALTY)
+
+
+def fit_heads(frame: pd.DataFrame, health: list[str]) -> pd.DataFrame:
+    """Save the heads. The scores added come from heads that did not see the row, as a user's will."""
+    gate, how_medical = domain(frame, health)
+    folds = need("sklearn.model_selection").GroupKFold(5, shuffle=True, random_state=0)
+    saved: list[dict[str, Linear]] = [{}, {}]
     for side, names in HEADS.items():
-        sums = pooled(frame[list(dict.fromkeys(["source", side]))].to_numpy().tolist())
-        final, unseen = ridge(sums, shares), np.zeros(sums.shape[:2])
-        for fitted, held in folds.split(sums, groups=frame["source"]):
-            centred = sums[held] - sums[fitted].mean(axis=0)
-            unseen[held] = (centred * ridge(sums[fitted], shares[fitted])).sum(axis=2)
-        unseen += (sums.mean(axis=0) * final).sum(axis=1)
-        frame = frame.assign(**{f"{side}_{name}": scores for name, scores in zip(names, unseen.T, strict=True)})
-        weights |= dict(zip(names, final.round(5).tolist(), strict=True))
-    meaning.HEADS.write_text(meaning.Heads(encoder=meaning.encoder().made_by, weights=weights).model_dump_json() + "\n")
+        sums, unseen = pooled(frame, side), np.zeros((len(frame), len(names)))
+        for fitted, held in folds.split(sums, groups=frame["document"].fillna(frame["source"])):
+            general, medical = fit_side(frame, side, sums, np.isin(np.arange(len(frame)), fitted) * 1.0)
+            unseen[held] = scores(general, sums[held])
+            if medical:
+                unseen[held] += how_medical[held, None] * scores(medical, sums[held])
+        frame = frame.assign(**{f"{side}_{name}": column for name, column in zip(names, unseen.T, strict=True)})
+        for kept, heads in zip(saved, fit_side(frame, side, sums, np.ones(len(frame))), strict=True):
+            kept.update(zip(names, heads, strict=False))
+    made = meaning.Heads(encoder=meaning.encoder().made_by, domain=gate, general=saved[0], medical=saved[1])
+    meaning.HEADS.write_text(made.model_dump_json() + "\n")
     return frame
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("file", type=Path)
-    public = add_features(fit_heads(critical_errors(parser.parse_args().file)), [*STRUCTURE, *CHECKS])
-    written = add_features(planted(), ["translation", *STRUCTURE, *CHECKS])
+    parser.add_argument("data", type=Path, help="holds wmt21-critical-errors/ and medquad/")
+    folder = parser.parse_args().data
+    public = critical_errors(folder / "wmt21-critical-errors" / "enzh_majority_train.tsv")
+    parts = {"public": public, "planted": planted(), "pairs": written_pairs(), "anchors": anchors()}
+    frame = pd.concat([rows.assign(kind=kind) for kind, rows in parts.items()], ignore_index=True)
+    frame = add_features(fit_heads(frame, health_sentences(folder / "medquad")), [*STRUCTURE, *CHECKS])
     for name, features in MODELS.items():
-        rows = pd.concat([public, written], ignore_index=True) if name.endswith("translation") else public
+        kinds = ["public", "planted"] if name.endswith("translation") else ["public"]
         # A linear kernel keeps rising for a translation worse than any seen; an RBF would fall back to the base rate.
+        rows = frame[frame["kind"].isin(kinds)]
         made = train(rows, "label", features=features, kernels=["linear"], normalisations=["z-score"], name=name)
-        data = "WMT21 critical errors, English to Chinese, training split (CC0)"
-        data += f", and {len(written)} model-written care instructions" * (rows is not public)
-        made.model.model_copy(update={"card": {"data": data} | made.model.card}).save(DEFAULTS / f"{name}.json")
+        card = {"data": "; ".join(DATA[kind] for kind in kinds), "limits": "see docs/risk.md"} | made.model.card
+        made.model.model_copy(update={"card": card}).save(DEFAULTS / f"{name}.json")
         print(name, *made.model.card.values(), made.model.classifier.features, sep="\n  ", flush=True)
 
 

@@ -10,6 +10,7 @@ from studyplatform.language.mt.detection import name_of
 from studyplatform.language.progress import Progress
 from studyplatform.language.risk.features import COLUMN, FAMILIES, FAMILY_OF, title
 from studyplatform.language.risk.features.base import Reading, Readings
+from studyplatform.language.risk.features.checks import CARE_DETAIL
 from studyplatform.language.risk.model import Classifier, Floats, Model
 from studyplatform.language.risk.options import HIGHER, LOWER
 from studyplatform.language.risk.texts import Texts, as_values
@@ -63,10 +64,14 @@ def apply(model: Model, frame: pd.DataFrame, texts: Texts, progress: Progress | 
     values = as_values(rows, classifier.features)
     basis = " and ".join(["source", *filter(None, sides)]) if sides else "columns"
     sources = texts.filled(frame, "source") if sides else [""] * len(frame)
-    made_by, results = model.made_by, (classifier.probability(values), classifier.contributions(values))
+    probabilities, made_by = classifier.probability(values), model.made_by
+    # Fluent wording must not outweigh a wrong dose.
+    changed = values[:, [name.endswith(CARE_DETAIL) for name in classifier.features]].any(axis=1)
+    flags = ((probabilities >= model.cut_off) | changed).tolist()
+    results = zip(sources, rows, probabilities.tolist(), flags, classifier.contributions(values), strict=True)
     return [
-        Assessment(source, float(p), bool(p >= model.cut_off), (*_reasons(classifier, row, weights),), basis, made_by)
-        for source, row, p, weights in zip(sources, rows, *results, strict=True)
+        Assessment(source, probability, flagged, tuple(_reasons(classifier, flagged, row, weights)), basis, made_by)
+        for source, row, probability, flagged, weights in results
     ]
 
 
@@ -74,11 +79,11 @@ def _measure(
     classifier: Classifier, frame: pd.DataFrame, texts: Texts, sides: list[str], progress: Progress | None
 ) -> list[Readings]:
     """The clinical checks run on every text that the model reads, and each row says so where they cannot."""
-    names = [*classifier.features, *["backtranslation_care_detail"] * ("backtranslation" in sides)]
+    names = [*classifier.features, *[f"backtranslation{CARE_DETAIL}"] * ("backtranslation" in sides)]
     if "translation" not in sides:
         return texts.measure(frame, names, progress)
     if (language := texts.language_of(frame, "translation")) in clinical.LANGUAGES:
-        return texts.measure(frame, [*names, "translation_care_detail"], progress)
+        return texts.measure(frame, [*names, f"translation{CARE_DETAIL}"], progress)
     note = (f"The clinical checks were not run: they do not know {name_of(language)}.",)
     unchecked = dict.fromkeys(FAMILIES["checks"].titles, Reading(0, notes=note))
     return [
@@ -86,14 +91,15 @@ def _measure(
     ]
 
 
-def _reasons(classifier: Classifier, row: Readings, weights: Floats) -> Iterator[Reason]:
+def _reasons(classifier: Classifier, flagged: bool, row: Readings, weights: Floats) -> Iterator[Reason]:
+    """Having less of something than usual is given as a reason only where the row is flagged."""
     for note in dict.fromkeys(note for reading in row.values() for note in reading.notes):
         yield Reason(note)
     for index in (-weights).argsort(kind="stable")[:MOST_REASONS]:
         name, typical, weight = classifier.features[index], classifier.typical[index], float(weights[index])
         value, words, _ = row[name]
-        if weight < LEAST_WEIGHT:
-            return
+        if weight < LEAST_WEIGHT or (value < typical and not flagged):
+            continue
         shown = tuple(dict.fromkeys(words))[:MOST_WORDS] if value > typical else ()
         plain = name in FAMILY_OF and not FAMILY_OF[name].counts and value > typical
         yield Reason(title(name) + f" ({value:.3g}; typically {typical:.3g})" * (not plain), shown, weight)

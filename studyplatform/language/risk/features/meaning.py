@@ -2,6 +2,7 @@
 
 LaBSE gives each token a vector. A token's gap is one minus its best cosine with a token of the other text. A score
 adds up a linear function of the vectors, weighted by the gaps: losing "not" counts for more than losing "the".
+Translations into Chinese have a correction for medical text, applied in proportion to how medical the source is.
 """
 
 import hashlib
@@ -9,26 +10,57 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.special import expit
 
 from studyplatform.language.cache import cached
 from studyplatform.language.encoders import LABSE, Encoded, Encoder, Vectors
 from studyplatform.language.risk.features.base import Family, Reading, Readings, Request, tidy
-from studyplatform.language.risk.model import Data
+from studyplatform.language.risk.features.phrases import FUNCTION_WORDS
+from studyplatform.language.risk.model import Data, Floats
 
 HEADS = Path(__file__).parent.parent / "defaults" / "heads.json"
 LAYERS = 8
 """Of twelve. Tokens of two languages match best in the middle layers."""
 PAIRS_A_SAVE = 256
-MOST_WORDS, SHARE_OF_TOP = 4, 0.5
+MOST_WORDS, SHARE_OF_TOP = 3, 0.35
 CHINESE = re.compile(r"[\u3400-\u9fff]+")
 
 
+class Tokens(NamedTuple):
+    vectors: Vectors
+    ids: list[int]
+
+
+class Linear(Data):
+    weights: list[float]
+    bias: float = 0
+
+    @cached_property
+    def vector(self) -> Floats:
+        return np.array(self.weights)
+
+
 class Heads(Data):
+    """`domain` gives the log-odds that a source is medical, from the direction of its mean token vector."""
+
     encoder: str
-    weights: dict[str, list[float]]
+    domain: Linear
+    general: dict[str, Linear]
+    medical: dict[str, Linear]
+
+    def read(self, row: dict[str, Tokens], chinese: bool) -> dict[str, tuple[float, list[str]]]:
+        total = row["wording"].vectors.sum(axis=0)
+        medical = chinese * expit(total @ self.domain.vector / (np.linalg.norm(total) or 1) + self.domain.bias)
+        readings = {}
+        for name, (vectors, ids) in row.items():
+            parts = [(self.general[name], 1), *([(self.medical[name], medical)] if name in self.medical else [])]
+            shares = vectors @ sum(head.vector * weight for head, weight in parts)
+            words = _top_words(encoder().model.tokenizer.convert_ids_to_tokens(ids), shares)
+            readings[name] = float(shares.sum() + sum(head.bias * weight for head, weight in parts)), words
+        return readings
 
 
 class MiddleEncoder(Encoder):
@@ -49,26 +81,26 @@ def encoder() -> MiddleEncoder:
     return MiddleEncoder(LABSE)
 
 
-def weighted_tokens(rows: Sequence[Sequence[str]]) -> Iterator[dict[str, tuple[Vectors, list[int]]]]:
+def weighted_tokens(rows: Sequence[Sequence[str]]) -> Iterator[dict[str, Tokens]]:
     """For each source, or source and other text: the vectors that each head sums over, and their tokens."""
     distinct = list(dict.fromkeys(text for row in rows for text in row))
     encoded = dict(zip(distinct, encoder().encode(list(map(tidy, distinct))), strict=True))
     for row in rows:
         source, *other = (encoded[text] for text in row)
-        if not other:
-            yield {"wording": _weighted(source, np.ones(len(source.tokens)))}
-            continue
-        similarity = source.tokens @ other[0].tokens.T
-        lost, added = (1 - similarity.max(axis=axis, initial=0) for axis in (1, 0))
-        yield {"lost": _weighted(source, lost), "added": _weighted(other[0], added**2)}
+        found = {"wording": _weighted(source, np.ones(len(source.tokens)))}
+        if other:
+            similarity = source.tokens @ other[0].tokens.T
+            lost, added = (1 - similarity.max(axis=axis, initial=0) for axis in (1, 0))
+            found |= {"lost": _weighted(source, lost), "added": _weighted(other[0], added**2)}
+        yield found
 
 
-def _weighted(text: Encoded, weights: Any) -> tuple[Vectors, list[int]]:
-    return text.tokens * weights[:, None] / np.sqrt(max(1, len(weights))), text.token_ids
+def _weighted(text: Encoded, weights: Any) -> Tokens:
+    return Tokens(text.tokens * weights[:, None] / np.sqrt(max(1, len(weights))), text.token_ids)
 
 
 def _top_words(tokens: list[str], shares: Vectors) -> list[str]:
-    """The words that add most, in the text's order. Neighbouring Chinese characters are joined."""
+    """The words that add most, highest first. Neighbouring Chinese characters are joined."""
     words: list[str] = []
     totals: list[float] = []
     for token, share in zip(tokens, shares, strict=True):
@@ -78,30 +110,26 @@ def _top_words(tokens: list[str], shares: Vectors) -> list[str]:
         else:
             words.append(token)
             totals.append(share)
-    real = (place for place, word in enumerate(words) if word.isalnum() and totals[place] > 0)
-    ranked = sorted(real, key=totals.__getitem__, reverse=True)[:MOST_WORDS]
-    top = sorted(place for place in ranked if totals[place] >= SHARE_OF_TOP * totals[ranked[0]])
-    found: list[str] = []
+    named = [place for place, word in enumerate(words) if word.isalnum() and not FUNCTION_WORDS.fullmatch(word)]
+    least = SHARE_OF_TOP * max([0, *(totals[place] for place in named)])
+    top = [place for place in named if totals[place] > least]
+    found: list[tuple[float, str]] = []
     for place in top:
         joins = place - 1 in top and CHINESE.fullmatch(words[place - 1] + words[place])
-        found.append((found.pop() if joins else "") + words[place])
-    return found
-
-
-def _read(heads: Heads, rows: list[list[str]]) -> list[dict[str, tuple[float, list[str]]]]:
-    def reading(name: str, vectors: Vectors, ids: list[int]) -> tuple[float, list[str]]:
-        shares = vectors @ weights[name]
-        return float(shares.sum()), _top_words(encoder().model.tokenizer.convert_ids_to_tokens(ids), shares)
-
-    weights = {name: np.array(each) for name, each in heads.weights.items()}
-    return [{name: reading(name, *each) for name, each in row.items()} for row in weighted_tokens(rows)]
+        total, start = found.pop() if joins else (0, "")
+        found.append((total + totals[place], start + words[place]))
+    return [word for _, word in sorted(found, reverse=True)[:MOST_WORDS]]
 
 
 def _measure(prefix: str, request: Request) -> Iterator[Readings]:
     data = HEADS.read_bytes()
     maker = f"risk heads {hashlib.sha256(data).hexdigest()} {encoder().made_by}"
     rows = list(zip(request.sources, *filter(None, [request.others]), strict=True))
-    compute = partial(_read, Heads.model_validate_json(data))
+    heads = Heads.model_validate_json(data)
+
+    def compute(batch: list[list[str]]) -> list[dict[str, tuple[float, list[str]]]]:
+        return list(map(heads.read, weighted_tokens(batch), (bool(CHINESE.search(row[-1])) for row in batch)))
+
     for row in cached(maker, rows, compute, batch=PAIRS_A_SAVE, progress=request.progress, doing="Reading meaning"):
         yield {f"{prefix}_{name}": Reading(value, tuple(words)) for name, (value, words) in row.items()}
 

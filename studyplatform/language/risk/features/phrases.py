@@ -51,5 +51,6 @@ REPEATED = re.compile(r"\b([^\W\d_]+)\s+\1\b", re.IGNORECASE)
 CONJUNCTIONS = {"and", "but", "for", "nor", "or", "so", "yet"}
 FUNCTION_WORDS = _any_of(
     "about, after, been, before, does, from, have, into, than, that, their, them, then, there, these, they, this,"
-    "those, were, what, when, which, will, with, would, your"
+    "those, were, what, when, which, will, with, would, your, a, an, the, and, or, of, to, in, on, at, for, is,"
+    "are, be, it, you, s, t"
 )
