@@ -13,8 +13,9 @@ def compare_amounts(texts: Texts, source: list[Quantity], other: list[Quantity],
     named = {unit for unit, pattern in words.units.items() if words.whole(pattern.pattern).search(texts.other)}
     ours, theirs = _with_intervals(source), _with_intervals(other)
     agreed = [(a, b) for a, a_forms in ours for b, b_forms in theirs if _agree(a_forms, b_forms, named)]
-    dropped = [each for each in source if all(each != a for a, _ in agreed)]
-    added = [each for each in other if all(each != b for _, b in agreed)]
+    kept, explained = {a for a, _ in agreed}, {b for _, b in agreed}
+    dropped = [each for each in source if each not in kept]
+    added = [each for each in other if each not in explained]
     for was in (each for each in dropped.copy() if not each.faint):
         now = _counterpart(was, added)
         yield _changed(texts, was, now)
@@ -42,7 +43,7 @@ def _agree(ours: list[Quantity], theirs: list[Quantity], named: set[str]) -> boo
 
 def _same(was: Quantity, now: Quantity, named: set[str]) -> bool:
     if was.unit and now.unit:
-        a, b = was.in_base_unit(), now.in_base_unit()
+        a, b = was.in_base_unit, now.in_base_unit
         single = was.values == (1,) or now.values == (1,)  # "in one day" and "per day" say the same
         counted = was.unit in COUNTED and now.unit in COUNTED and "times" in (was.unit, now.unit)
         return (a.unit == b.unit or counted) and a.same_number(b) and (was.every == now.every or single)

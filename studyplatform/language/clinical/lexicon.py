@@ -73,6 +73,10 @@ class Lexicon:
         )
         return self.whole("|".join(f"(?P<{kind}>{self.words['negation'][kind]})" for kind in kinds))
 
+    def count(self, kind: str, text: str) -> int:
+        """How many of the words that bear on a negation the text has: `joiner`, `limiting` or `bound`."""
+        return len(self.whole(self.words["negation"][kind]).findall(text))
+
     @cached_property
     def quantity(self) -> re.Pattern[str]:
         """`every 4 to 6 hours`, of which any part may be absent."""

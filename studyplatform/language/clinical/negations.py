@@ -12,12 +12,13 @@ class Negations:
         self.said = {match.span(): match.lastgroup for match in matches if match["plain"] or match["stopping"]}
         self.implied = sum(bool(match["implied"]) for match in matches)
         rest = text[min(self.said)[1] :] if self.said else ""
-        self.repeats = len(words.whole(words.words["negation"]["joiner"]).findall(rest))
+        self.repeats = words.count("joiner", rest)
+        self.limits, self.bounds = words.count("limiting", text), words.count("bound", text)
         self.length = len(text)
 
     def beyond(self, other: "Negations", allowed: int = 0) -> list[Span]:
         """The negations that the other text has nothing for: those farthest from any of their kind in it."""
-        spare = max(0, other.implied - self.implied)
+        spare = max(0, other.implied - self.implied) + min(self.bounds, max(0, other.limits - self.limits))
         excess = len(self.said) - len(other.said) - spare - allowed
 
         def distance(span: Span) -> float:

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from studyplatform.language.clinical.finding import Span
 from studyplatform.language.clinical.lexicon import Lexicon
@@ -49,6 +50,7 @@ class Quantity:
     def same_number(self, other: "Quantity") -> bool:
         return any(math.isclose(mine, theirs) for mine in self.values for theirs in other.values)
 
+    @cached_property
     def in_base_unit(self) -> "Quantity":
         unit, size = SIZES.get(self.unit, (self.unit, 1))
         return replace(self, values=tuple(value * size for value in self.values), unit=unit)

@@ -12,6 +12,8 @@ from studyplatform.language.mt.results import RowError, add_results
 from studyplatform.language.progress import Progress
 from studyplatform.studyfile.spans import find_spans
 
+MOST_CHARACTERS = 2000
+
 
 def add_checks(
     frame: pd.DataFrame, pairs: list[tuple[str, str]], languages: tuple[str, str], progress: Progress
@@ -20,11 +22,8 @@ def add_checks(
     found: list[list[Finding]] = []
     for pair in pairs:
         progress(len(found) / len(pairs), "Clinical checks")
-        found.append(check(*pair, *languages) if all(pair) else [])
-    flags = [
-        ("yes" if each else "no") if all(pair) else RowError("A text is empty.")
-        for pair, each in zip(pairs, found, strict=True)
-    ]
+        found.append(check(*pair, *languages) if not _unfit(pair) else [])
+    flags = [_unfit(pair) or ("yes" if each else "no") for pair, each in zip(pairs, found, strict=True)]
     frame = add_results(frame, "clinical_flag", flags, made_by)
     frame = add_column(
         frame, "clinical_findings", [" ".join(one.explanation for one in each) for each in found], made_by
@@ -34,6 +33,12 @@ def add_checks(
         cells = [spans_cell(pair[side], each) for pair, each in zip(pairs, marks, strict=True)]
         frame = add_column(frame, name, cells, made_by)
     return frame
+
+
+def _unfit(pair: tuple[str, str]) -> RowError | None:
+    if max(map(len, pair)) > MOST_CHARACTERS:
+        return RowError(f"The checks compare sentences, and a text has over {MOST_CHARACTERS:,} characters. Split it.")
+    return None if all(pair) else RowError("A text is empty.")
 
 
 def spans_cell(text: str, marks: Iterable[tuple[Span | None, str]]) -> str:

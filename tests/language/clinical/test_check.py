@@ -58,6 +58,7 @@ DIFFER = [
     ("Do not drive.", "请开车。", "zh", "negation", "not", None),
     ("Do not stop the pills.", "停止服药。", "zh", "negation", "not", None),
     ("Do not drive if you feel unwell.", "如果感到不适，请开车。", "zh", "negation", "not", None),
+    ("Do not use the largest pad.", "使用最大的垫子。", "zh", "negation", "not", None),
     ("You may shower.", "您不能洗澡。", "zh", "negation", None, "不"),
     ("Keep the splint dry.", "保持 splint 干燥。", "zh", "untranslated", "splint", "splint"),
     (
