@@ -101,7 +101,7 @@ def fit_heads(frame: pd.DataFrame, health: list[str]) -> pd.DataFrame:
     for side, names in HEADS.items():
         sums, unseen = pooled(frame, side), np.zeros((len(frame), len(names)))
         for fitted, held in folds.split(sums, groups=frame["document"].fillna(frame["source"])):
-            general, medical = fit_side(frame, side, sums, np.isin(np.arange(len(frame)), fitted) * 1.0)
+            general, medical = fit_side(frame, side, sums, np.isin(np.arange(len(frame)), fitted).astype(float))
             unseen[held] = scores(general, sums[held])
             if medical:
                 unseen[held] += how_medical[held, None] * scores(medical, sums[held])

@@ -139,10 +139,7 @@ def _model(name: str) -> "Model | str":
     from studyplatform.language.risk import Model
 
     if not name and options.available_models() == ["light"]:
-        print(
-            f'Using the light model. {options.MODELS["light"]} For the full one: pip install ".[language]"',
-            file=sys.stderr,
-        )
+        print(options.FALLBACK, file=sys.stderr)
     return name if name in ("", *options.MODELS) else Model.load(name)
 
 
@@ -176,7 +173,8 @@ def train(args: argparse.Namespace) -> None:
     if args.out.is_dir() or args.out.suffix.lower() in (".csv", ".tsv", ".xlsx"):
         raise InputError(Problem(str(args.out), "", "A model is one JSON file.", "Give a name such as model.json."))
     names = ("positive", "features", "columns", "group", "normalisations", "kernels", "cut_off", "seed")
-    given = {name: getattr(args, name) for name in names} | {"test": args.test and _read(args, args.test)}
+    given = {name: getattr(args, name) for name in names}
+    given["test"] = args.test and _read(args, args.test)
     with progress_bar() as progress:
         made = risk.train(_read(args), args.label, texts=_texts(args), name=args.out.stem, progress=progress, **given)
     table, classifier = args.out.with_suffix(".comparison.csv"), made.model.classifier

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 
 from studyplatform.language.frames import column, label_column, number_column, row_problem
@@ -34,7 +35,7 @@ def read_errors(frame: pd.DataFrame, name: str, positive: Sequence[str] = ()) ->
 
 
 def read_probabilities(frame: pd.DataFrame, name: str) -> Floats:
-    values: Floats = number_column(frame, name).to_numpy()
+    values = np.asarray(number_column(frame, name), dtype=float)
     fix = "For other scores, use `studyplatform mt calibrate`."
     for position, value in enumerate(values):
         if not 0 <= value <= 1:

@@ -69,7 +69,8 @@ class Classifier(Data):
 
     def log_odds(self, values: Floats) -> Floats:
         vectors = np.reshape(self.vectors, (-1, len(self.features)))
-        return basis(self.kernel, self.gamma, self.scaler.apply(values), vectors) @ np.array(self.weights) + self.bias
+        kernels = basis(self.kernel, self.gamma, self.scaler.apply(values), vectors)
+        return np.asarray(kernels @ self.weights + self.bias)
 
     def probability(self, values: Floats) -> Floats:
         return np.asarray(expit(self.log_odds(values)))

@@ -4,8 +4,12 @@ from importlib.util import find_spec
 
 MODELS = {
     "full": "Reads meaning with LaBSE, and runs the clinical checks. Downloads 1.9 GB once.",
-    "light": "Sentence structure and the clinical checks only. Needs no download, and misses most other errors.",
+    "light": "Needs no download. It finds what the clinical checks find, and is otherwise no better than chance.",
 }
+FALLBACK = (
+    "The light model was used, which is no better than chance unless a clinical check fails. "
+    'For the full one, run: pip install ".[language]"'
+)
 HIGHER, LOWER = "Higher risk of a serious error", "Lower risk, but errors are possible"
 CAVEAT = "A low estimate does not show that a translation is correct. Have a qualified translator check it."
 PROBABILITY, LABEL, FLAG, REASONS, WORDS, BASIS = COLUMNS = (
@@ -21,7 +25,7 @@ AID |= {"yes": f"{HIGHER}.", "no": f"{LOWER}."}
 """The study-file entry that shows the label to participants."""
 
 PAPER_FAMILIES = ("dispersion", "semantic", "structural")
-FAMILIES = (*PAPER_FAMILIES, "wording", "translation", "checks", "backtranslation", "backtranslation_checks")
+FAMILIES = (*PAPER_FAMILIES, "wording", "translation", "backtranslation", "checks", "backtranslation_checks")
 PRESETS = {
     "dusf12": (
         *(f"spoken_dispersion_{band}" for band in (7, 8, 9)),

@@ -44,7 +44,7 @@ def score(
     if cut_off is not None:
         check_probability(cut_off, "cut-off")
         results = [replace(each, flagged=each.probability >= cut_off) for each in results]
-    columns = {
+    columns: dict[str, list[object]] = {
         options.PROBABILITY: [round(each.probability, 6) for each in results],
         options.LABEL: [each.label for each in results],
         options.FLAG: ["yes" if each.flagged else "no" for each in results],
@@ -95,7 +95,8 @@ def assess_rows(
     found: list[list[Assessment]] = [[] for _ in range(len(frame))]
     for position, result in _readings(name, pieces, texts.language, progress):
         found[position].append(result)
-    return list(map(_highest, found))
+    warning = [Reason(options.FALLBACK)] if name == "light" and not model else []
+    return [_highest(results, warning) for results in found]
 
 
 def shipped(name: str, reads: str) -> Model:
@@ -130,11 +131,11 @@ def _for_backtranslation(model: Model) -> Model:
     return model.model_copy(update={"classifier": model.classifier.model_copy(update={"features": features})})
 
 
-def _highest(results: list[Assessment]) -> Assessment:
+def _highest(results: list[Assessment], warning: list[Reason]) -> Assessment:
     """A row is as risky as its riskiest sentence or text. Every clinical finding is kept."""
     top = max(results, key=lambda each: each.probability)
     findings = (reason for each in results for reason in each.reasons if not reason.weight)
-    reasons: tuple[Reason, ...] = tuple(dict.fromkeys([*findings, *top.reasons]))
+    reasons: tuple[Reason, ...] = tuple(dict.fromkeys([*findings, *top.reasons, *warning]))
     read = {side for each in results for side in each.basis.split(" and ")}
     basis = " and ".join(side for side in ("source", *SIDES) if side in read)
     return replace(top, source=" ".join(dict.fromkeys(each.source for each in results)), reasons=reasons, basis=basis)

@@ -149,7 +149,7 @@ def _groups(frame: pd.DataFrame, group: str, texts: Texts) -> Positions:
     """Rows are joined by a document, by the same source text, or by a chain of the two."""
     rows = np.arange(len(frame))
     links = [rows]
-    for name in filter(None, [group, texts.has(frame, "source") and texts.source]):
+    for name in filter(None, [group, texts.source * texts.has(frame, "source")]):
         keys = column(frame, name).map(fold).to_numpy()
         links.append(np.where(keys == "", rows, pd.Series(rows).groupby(keys).transform("first")))
     edges = np.tile(rows, len(links)), np.concatenate(links)

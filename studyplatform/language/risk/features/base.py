@@ -21,6 +21,7 @@ class Reading(NamedTuple):
 
 
 Readings = dict[str, Reading]
+NONE = Reading(0)
 
 
 def tidy(text: str) -> str:
@@ -30,7 +31,7 @@ def tidy(text: str) -> str:
 
 def counted(words: Iterable[str]) -> Reading:
     found = tuple(words)
-    return Reading(len(found), found)
+    return Reading(len(found), found) if found else NONE
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from functools import partial
 
 from studyplatform.language.clinical import CATEGORIES, Finding, check
 from studyplatform.language.clinical.drugs import drugs
-from studyplatform.language.risk.features.base import Family, Reading, Readings, Request, tidy
+from studyplatform.language.risk.features.base import WORD, Family, Reading, Readings, Request, tidy
 
 CARE_DETAIL = "_care_detail"
 EVERYDAY = ("number", "negation")
@@ -14,8 +14,9 @@ EVERYDAY = ("number", "negation")
 CARE = re.compile(
     r"\b(?:medicat\w+|medicines?|tablets?|pills?|capsules?|doses?|antibiotics?|inject\w*|inhalers?|prescri\w+|doctors?"
     r"|nurses?|clinic|hospital|emergency|surgery|symptoms?|pain\w*|fever|bleed\w*|blood|wounds?|infect\w+|allerg\w+"
-    r"|pregnan\w+|breath\w*|swelling|vomit\w*|alcohol|scan|x-ray|fracture|cancer|appointment|temperature"
-    r"|heart|lungs?|kidneys?|liver|chest|stomach|bones?|urine|stools?|cough\w*|rash|dizzy|nausea|therapy|test results?)\b"
+    r"|pregnan\w+|breath\w*|swelling|vomit\w*|alcohol|scan|x-ray|fracture|cancer|appointment"
+    r"|temperature|heart|lungs?|kidneys?|liver|chest|stomach|bones?|urine|stools?|cough\w*|rash|dizzy|nausea|therapy"
+    r"|test results?)\b"
     r"|(?:^|\b(?:not|n['’]t|never|should|must|may|can)\s+)"
     r"(?:take|eat|drink|drive|apply|lift|swallow|chew|crush|bathe|shower|swim|smoke|skip|stop taking)\b"
     r"|^(?:please\s+)?(?:do not|don['’]t|never|avoid|you (?:should|must))\b[^.!?]*[.!]?$",
@@ -37,6 +38,8 @@ def _reading(source: str, value: float, findings: list[Finding]) -> Reading:
 def _measure(side: str, request: Request) -> Iterator[Readings]:
     for source, other in zip(request.sources, request.others, strict=True):
         findings = check(source, tidy(other), "en", request.language)
+        if request.language != "en" and tidy(other) == tidy(source) and len(WORD.findall(source)) > 2:
+            findings = [Finding("untranslated", "Untranslated: the whole text.", (0, len(source)), (0, len(other)))]
         kinds = {category: [each for each in findings if each.category == category] for category in CATEGORIES}
         serious = [each for each in findings if _serious(source, each)]
         readings = {f"{side}_{category}": _reading(source, len(found), found) for category, found in kinds.items()}

@@ -20,7 +20,7 @@ CLITIC = re.compile(r"(?=n't$|'(?:s|d|m|ll|re|ve)$)")
 def _rows(path: Path) -> Iterator[tuple[str, list[str]]]:
     """Each word form with its figures. A row marked % totals a lemma, whose forms follow on rows marked @."""
     for line in path.read_text(encoding="latin-1").splitlines()[1:]:
-        cells = line.strip().split("\t")
+        cells = re.sub("#|&&", "", line).strip().split("\t")  # the marks refer to footnotes
         if len(cells) >= 6 and cells[2] != "%" and cells[3].isdigit():
             for form in (cells[2] if cells[0] == "@" else cells[0]).split(" / "):
                 yield form.strip("*~").lower(), cells[3:]

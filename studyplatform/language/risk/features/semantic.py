@@ -41,14 +41,16 @@ class Tagger:
         listed = (each for start in sorted(starts) for each in self.by_stem.get(start, ()))
         return {template: self.templates[template] for template, stems in listed if stems <= starts}
 
-    def tag(self, tokens: list[Any], templates: dict[str, list[str]] | None = None) -> list[str]:
+    def with_templates(self, templates: dict[str, list[str]]) -> Any:
+        rules = [self.single, need("pymusas.taggers.rules.mwe").MWERule(templates)]
+        ranker = need("pymusas.rankers.lexicon_entry").ContextualRuleBasedRanker
+        tagger = need("pymusas.taggers.rule_based").RuleBasedTagger
+        return tagger(rules, ranker(*ranker.get_construction_arguments(rules)), {"PUNCT"}, {"NUM"})
+
+    def tag(self, tokens: list[Any], tagger: Any = None) -> list[str]:
         """Each token's likeliest tag."""
         texts, lemmas = [token.text for token in tokens], [token.lemma_ for token in tokens]
-        rules = [self.single, need("pymusas.taggers.rules.mwe").MWERule(templates or self.possible(texts + lemmas))]
-        ranker = need("pymusas.rankers.lexicon_entry").ContextualRuleBasedRanker
-        tagger = need("pymusas.taggers.rule_based").RuleBasedTagger(
-            rules, ranker(*ranker.get_construction_arguments(rules)), {"PUNCT"}, {"NUM"}
-        )
+        tagger = tagger or self.with_templates(self.possible(texts + lemmas))
         return [tags[0] for tags, _ in tagger(texts, lemmas, [token.pos_ for token in tokens])]
 
 
