@@ -106,7 +106,8 @@ def label_column(frame: pd.DataFrame, name: str, positive: str | Collection[str]
     wanted = [positive] if isinstance(positive, str) else list(positive)
     for each in wanted:
         if _label(each) not in set(labels):
-            cause, fix = f"No row has the label {quote(each)}.", suggest(each, filter(None, cells.unique()))
+            known = ", ".join(map(quote, cells[cells != ""].unique()[:10]))
+            cause, fix = f"No row has the label {quote(each)}.", f"It has {known}." if known else "It is empty."
             raise InputError(Problem(frame.attrs.get("name", ""), f"column {quote(name)}", cause, fix))
     chosen = labels.isin(list(map(_label, wanted)))
     others = labels[~chosen & (labels != "")].value_counts().index

@@ -61,6 +61,8 @@ def load_head() -> Head:
 def estimate(pairs: Sequence[tuple[str, str]], progress: Progress | None = None) -> tuple[list[float | RowError], str]:
     """Each (source, translation)'s predicted rating, in SDs from the training data's mean, and what made them."""
     head = load_head()
+    if progress:
+        progress(0, "Loading the encoder, which is downloaded on first use")
     encoder = load_encoder(head.encoder)
     rows = pair_features(encoder, pairs, progress)
     digest = hashlib.sha256(head.model_dump_json().encode()).hexdigest()[:10]

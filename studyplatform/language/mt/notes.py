@@ -30,7 +30,7 @@ def split_notes(frame: pd.DataFrame, *, text: str = "") -> pd.DataFrame:
 
     `text` is the column of notes: by default the first there is of note_text, text, notes and note.
     """
-    text = text or next((name for name in TEXT_COLUMNS if has_column(frame, name)), "")
+    text = text or next((name for name in TEXT_COLUMNS if _holds_text(frame, name)), "")
     if not text:
         fix = "Call it note_text if each row is a note, or source if each is a sentence, or name it."
         raise InputError(Problem(frame.attrs.get("name", ""), "header", "The column of text was not found.", fix))
@@ -48,6 +48,11 @@ def split_notes(frame: pd.DataFrame, *, text: str = "") -> pd.DataFrame:
             name = f"note_{title}" if has_column(result, title) else title
             result = add_column(result, name, frame[title].iloc[positions])
     return result
+
+
+def _holds_text(frame: pd.DataFrame, name: str) -> bool:
+    """A column called note may hold only the notes' ids."""
+    return has_column(frame, name) and (name != "note" or bool(column(frame, name).str.count(" ").max() > 2))
 
 
 def _check(frame: pd.DataFrame, text: str, texts: "pd.Series[str]", named: str, ids: "pd.Series[str]") -> None:

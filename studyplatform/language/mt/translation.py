@@ -35,6 +35,7 @@ def translate(
     """
     if text or not has_column(frame, "source"):
         frame = split_notes(frame, text=text)
+    part(progress, 0, 0)(0, "Starting the engine; a model is downloaded on first use")
     forward = open_engine(engine, source_lang, to, model)
     if not back:
         return _run(frame, forward, "source", "translation", progress)

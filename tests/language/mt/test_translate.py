@@ -59,6 +59,12 @@ def test_an_empty_or_repeated_note_is_named_by_its_row():
         split_notes(pd.DataFrame({"note": ["a", "a", "c"], "note_text": ["Rest.", "Drink.", ""]}))
 
 
+def test_the_ids_of_notes_are_not_taken_for_their_text():
+    assert len(split_notes(pd.DataFrame({"note": ["Rest at home. Drink water."]}))) == 2
+    with pytest.raises(InputError, match="The column of text was not found"):
+        split_notes(pd.DataFrame({"note": ["left knee"], "body": ["Rest at home."]}))
+
+
 def test_a_folder_holds_one_note_in_each_text_file(tmp_path):
     with pytest.raises(InputError, match="There is no note here"):
         read_notes(tmp_path)
