@@ -58,10 +58,11 @@ def _text_arguments(parser: argparse.ArgumentParser) -> None:
 def _lexicon_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--lexicon", type=Path, metavar="FILE", help="terms and plain wordings (default: built in)")
     parser.add_argument("--keep", type=Path, metavar="FILE", help="more terms to leave alone, in a column `term`")
+    parser.add_argument("--no-keep-list", action="store_true", help="do not spare the terms that patients know")
 
 
 def _lexicon(args: argparse.Namespace) -> Lexicon:
-    return load_lexicon(args.lexicon, args.keep)
+    return load_lexicon(args.lexicon, args.keep, keep_list=not args.no_keep_list)
 
 
 def _texts(args: argparse.Namespace, *others: str) -> "pd.DataFrame":

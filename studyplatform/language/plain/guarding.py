@@ -28,13 +28,13 @@ REPEATED_WORDS = 4
 def guard(source: str, rewrite: str, lexicon: Lexicon | None = None) -> list[Finding]:
     """Why the rewrite may not be delivered; an empty list if it may.
 
-    The lexicon's own explanation, in brackets after a term that stays, adds nothing: "b.i.d. (twice a day)".
+    What the lexicon marks as a term's explanation is trusted in brackets after it: "b.i.d. (twice a day)".
     """
     if source == rewrite:
         return []
     lexicon = lexicon or default_lexicon()
     texts = Texts(_unexplained(source, lexicon), _unexplained(rewrite, lexicon))
-    findings = check(texts.source, texts.other, "en", "en")
+    findings = check(_drugs_only(texts.source), _drugs_only(texts.other), "en", "en")
     # A translation may convert units, reorder amounts and fold "not" into a word. A rewrite may not.
     if not any(each.category not in ("drug", "negation") for each in findings):
         findings += _in_order(texts, "number", FIGURE) + _in_order(texts, "unit", PER_UNIT)
@@ -50,9 +50,14 @@ def _unexplained(text: str, lexicon: Lexicon) -> str:
     """The text with spaces over the lexicon's explanations, so that positions hold."""
     for term in lexicon.find(text) if "(" in text else ():
         explained = explanation(term).replacement
-        if text.startswith(explained, term.start):
+        if term.entry.use == "explain" and text.startswith(explained, term.start):
             text = text[: term.start] + term.text.ljust(len(explained)) + text[term.start + len(explained) :]
     return text
+
+
+def _drugs_only(text: str) -> str:
+    """Hide a plain word that ends like a drug's name (albuterol)."""
+    return re.sub("(?i)cholesterol", "___________", text)
 
 
 def _in_order(texts: Texts, category: str, pattern: re.Pattern[str]) -> list[Finding]:
@@ -80,7 +85,7 @@ def _negated(negation: re.Match[str]) -> str:
 
 def _drug_order(texts: Texts) -> list[Finding]:
     """Drugs that trade places may have traded doses."""
-    old, new = drugs(texts.source), drugs(texts.other)
+    old, new = drugs(_drugs_only(texts.source)), drugs(_drugs_only(texts.other))
     moved = [(was, now) for was, now in zip(old, new, strict=False) if old[was] != new[now]]
     return [texts.differ("drug", *moved[0])] if moved else []
 

@@ -112,16 +112,21 @@ def default_lexicon() -> Lexicon:
     return lexicon_from(read_file(DATA / "lexicon.tsv"), name=DEFAULT_NAME)
 
 
-def load_lexicon(path: Path | None = None, keep: Path | None = None) -> Lexicon:
-    """The lexicon in a table, or the built-in one. `keep` is a table of more terms to leave alone."""
-    if path is None and keep is None:
+def load_lexicon(path: Path | None = None, keep: Path | None = None, *, keep_list: bool = True) -> Lexicon:
+    """The lexicon in a table, or the built-in one. `keep` is a table of terms to leave alone, beside the keep-list."""
+    if path is None and keep is None and keep_list:
         return default_lexicon()
-    more = read_file(keep, expect=("term",))["term"] if keep else []
+    kept = [*(_keep_list() if keep_list else ()), *(read_file(keep, expect=("term",))["term"] if keep else ())]
     name = (path.name if path else DEFAULT_NAME) + (f", keeping {keep.name}" if keep else "")
-    return lexicon_from(read_file(path or DATA / "lexicon.tsv", expect=("term", "plain")), name=name, keep=more)
+    table = read_file(path or DATA / "lexicon.tsv", expect=("term", "plain"))
+    return lexicon_from(table, name=name if keep_list else f"{name}, no keep-list", keep=kept)
 
 
-def lexicon_from(table: Table, *, name: str = "", keep: Iterable[str] = ()) -> Lexicon:
+def _keep_list() -> list[str]:
+    return read_file(DATA / "keep.tsv")["term"]
+
+
+def lexicon_from(table: Table, *, name: str = "", keep: Iterable[str] | None = None) -> Lexicon:
     """Read the columns `term` and `plain`, or else the first two, with `pos` and `use` where they exist."""
     if len(table.header) < 2 or not len(table):
         fix = "It needs a header row, then a term and its plain wording in each row."
@@ -141,7 +146,7 @@ def lexicon_from(table: Table, *, name: str = "", keep: Iterable[str] = ()) -> L
         for terms, plain, pos, use in zip(table[titles[0]], table[titles[1]], parts, uses, strict=True)
         for term in _spellings(terms)
     ]
-    return Lexicon(name or table.name, entries, [*read_file(DATA / "keep.tsv")["term"], *keep])
+    return Lexicon(name or table.name, entries, _keep_list() if keep is None else keep)
 
 
 def _choices(table: Table, title: str, allowed: tuple[str, ...], problems: list[Problem]) -> list[str]:

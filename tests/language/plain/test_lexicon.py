@@ -86,6 +86,7 @@ def test_any_two_columns_are_a_lexicon_and_the_keep_lists_hold(tmp_path):
     assert found("Heart attacks, attacks, sutures, emesis and EMS.", lexicon) == ["attacks", "emesis", "EMS"]
     assert lexicon.find("emesis")[0].entry.plain == "vomit"
     assert lexicon.name == "mine.csv, keeping keep.csv"
+    assert found("Heart attacks.", load_lexicon(tmp_path / "mine.csv", keep_list=False)) == ["attacks"]
 
 
 def test_the_cdc_thesaurus_loads(shared):

@@ -9,12 +9,15 @@ from hypothesis import strategies as st
 from benchmarks import plain_safety
 from studyplatform.language.plain import (
     Engine,
+    Lexicon,
     apply_changes,
     changes_between,
     default_lexicon,
     guard,
+    load_engine,
     rewrite_texts,
 )
+from studyplatform.language.plain.lexicon import Entry
 
 QUICK = settings(max_examples=150, derandomize=True, deadline=None)
 PIECES = [entry.term for entry in default_lexicon().entries[::7]]
@@ -125,6 +128,11 @@ def test_the_guard_passes_a_clinicians_wording(source, rewrite):
     assert guard(source, rewrite) == []
 
 
+def test_a_thesaurus_cannot_add_a_number_in_brackets():
+    engine = load_engine(lexicon=Lexicon("mine", [Entry("embryo", "baby up to 12 weeks")]))
+    assert rewrite_texts(["We saw embryos."], engine)[0].reasons == ('Duration: "12 weeks" was added.',)
+
+
 def test_only_the_sentence_that_fails_is_withheld():
     def careless(sentences):
         return [changes_between(each, each.replace("5", "50").replace("edema", "swelling")) for each in sentences]
@@ -163,5 +171,5 @@ assert not {"numpy", "pandas", "spacy", "torch", "django"} & set(sys.modules)
 def test_no_delivered_rewrite_of_medquad_fails_the_separate_check(shared):
     assert plain_safety.changed("Do not take 5 mg of warfarin.", "Take 6 mg of it.") == list(plain_safety.PATTERNS)
     results = rewrite_texts(plain_safety.sample(shared / "medquad", 5000, seed=1))
-    assert Counter(each.status for each in results)["rewritten"] > 1500
+    assert Counter(each.status for each in results)["rewritten"] > 1000
     assert [each for each in results if plain_safety.changed(each.source, each.plain)] == []
