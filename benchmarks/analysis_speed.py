@@ -28,10 +28,10 @@ REPEATS = 3
 ITEMS = 25
 # A child's own peak: getrusage would report this process's, which it inherits.
 COMMAND = """
-import sys
+import sys, time
 from studyplatform.cli import main
 assert main(sys.argv[1:]) == 0
-print(next(line for line in open("/proc/self/status") if "VmHWM" in line).split()[1])
+print(next(line for line in open("/proc/self/status") if "VmHWM" in line).split()[1], time.process_time())
 """
 LME4 = """
 suppressMessages(library(lme4))
@@ -47,9 +47,11 @@ def whole_process(*words: object) -> str:
     for _ in range(REPEATS):
         start = time.perf_counter()
         output = subprocess.check_output([sys.executable, "-c", COMMAND, "analyse", *map(str, words)])
-        runs.append((time.perf_counter() - start, int(output.split()[-1]) / 1024))
-    seconds, peak = map(statistics.median, zip(*runs, strict=True))
-    return f"{seconds:.1f} s, {peak:.0f} MiB"
+        peak, processor = map(float, output.split()[-2:])
+        runs.append((time.perf_counter() - start, processor, peak / 1024))
+    return "{:.1f} s, of which {:.1f} s on the processor; {:.0f} MiB".format(
+        *map(statistics.median, zip(*runs, strict=True))
+    )
 
 
 def against_lme4(stimuli: Path, responses: Path, scratch: Path) -> str:
@@ -83,7 +85,6 @@ def main() -> None:
             write_trials(out / "trials.csv", size)
             tables = whole_process("--trials", out / "trials.csv", "--no-mixed-models", "--tables-only", "--out", out)
             print(f"Tables of {size:,} trials:", tables, flush=True)
-        print("With the report:", whole_process("--trials", out / "trials.csv", "--out", out))
 
 
 if __name__ == "__main__":

@@ -122,4 +122,5 @@ def _power(simulation: Simulation, sizes: list[tuple[int, int]], studies: int, r
     marked = tests.assign(rejected=tests["p"] < simulation.alpha, no_test=tests["p"].isna()).drop(columns="p")
     table = marked.groupby(["participants", "items", "claim"], sort=False).sum().reset_index()
     shares = pd.DataFrame(percent(table.pop("rejected"), studies)).rename(columns={"percent": "power"}) / 100
-    return table.join(shares).assign(simulations=studies, no_test=table["no_test"])
+    failed = table.pop("no_test")
+    return table.join(shares).assign(simulations=studies, no_test=failed)
