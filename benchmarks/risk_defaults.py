@@ -126,7 +126,7 @@ def main() -> None:
         # A linear kernel keeps rising for a translation worse than any seen; an RBF would fall back to the base rate.
         rows = frame[frame["kind"].isin(kinds)]
         made = train(rows, "label", features=features, kernels=["linear"], normalisations=["z-score"], name=name)
-        card = {"data": "; ".join(DATA[kind] for kind in kinds), "limits": "see docs/risk.md"} | made.model.card
+        card = {"data": "; ".join(DATA[kind] for kind in kinds), "model card": "docs/risk.md"} | made.model.card
         made.model.model_copy(update={"card": card}).save(DEFAULTS / f"{name}.json")
         print(name, *made.model.card.values(), made.model.classifier.features, sep="\n  ", flush=True)
 

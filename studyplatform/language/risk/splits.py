@@ -28,7 +28,7 @@ def _deal(rows: Rows, hands: int, seed: int) -> list[Positions]:
     if fewest < hands:
         raise InputError(
             "There are too few examples to split, select features and cross-validate. "
-            "Each label must occur in at least 15 different texts or documents."
+            "Each label needs about 15 different texts or documents."
         )
     selection = need("sklearn.model_selection")
     if len(set(rows.groups)) == len(rows.groups):

@@ -40,7 +40,7 @@ class Texts:
 
     def filled(self, frame: pd.DataFrame, side: str) -> list[str]:
         name = getattr(self, side) or side
-        cells = list(column(frame, name))
+        cells = list(column(frame, name).str.normalize("NFC"))
         empty = [position for position, cell in enumerate(cells) if not cell]
         if empty:
             fix = "Fill it in, or remove the row."

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from studyplatform.language.frames import read_frame
-from studyplatform.language.risk import Model, score, splits, train, training
+from studyplatform.language.risk import Model, assess, score, splits, train, training
 from studyplatform.language.risk.rvm import fit_rvm
 from studyplatform.language.risk.texts import USUAL
 from studyplatform.problems import InputError
@@ -137,3 +137,14 @@ def test_only_a_whole_model_in_json_is_read(tmp_path):
         (tmp_path / "other").write_bytes(data)
         with pytest.raises(InputError, match="not a risk model"):
             Model.load(tmp_path / "other")
+
+
+def test_a_model_can_learn_from_the_backtranslation():
+    doses = [(n, n + n % 2) for n in range(2, 62)]
+    rows = [(f"Take {sent} mg daily.", f"Take {back} mg daily.", sent != back) for sent, back in doses]
+    frame = pd.DataFrame(rows, columns=["source", "backtranslation", "error"])
+    model = train(frame, "error", features=["backtranslation_checks"], **QUICK).model
+    right, wrong = (assess("Use 70 ml.", backtranslation=f"Use {n} ml.", model=model)[0] for n in (70, 7))
+    assert (right.flagged, wrong.flagged, wrong.words) == (False, True, ["70 ml"])
+    with pytest.raises(InputError, match='no column "backtranslation"'):
+        score(frame[["source"]], model=model)
