@@ -4,11 +4,11 @@ import argparse
 import math
 from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from studyplatform.language.extras import need
 from studyplatform.language.mt.options import engines as translators
-from studyplatform.language.plain import Lexicon, load_engine, load_lexicon
+from studyplatform.language.plain import Engine, Lexicon, load_engine, load_lexicon
 from studyplatform.language.plain.options import ARCHITECTURES, DEFAULT_ENGINE, SAVE_EVERY, STEPS, Recipe
 from studyplatform.language.progress import progress_bar
 from studyplatform.language.risk.options import MODELS
@@ -16,8 +16,6 @@ from studyplatform.problems import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
-
-ENGINE_HELP = f'"{DEFAULT_ENGINE}" (the default), or the folder of a trained model'
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
@@ -65,6 +63,15 @@ def _lexicon(args: argparse.Namespace) -> Lexicon:
     return load_lexicon(args.lexicon, args.keep, keep_list=not args.no_keep_list)
 
 
+def _engine_arguments(parser: argparse.ArgumentParser, **how: Any) -> None:
+    parser.add_argument("--engine", help=f'"{DEFAULT_ENGINE}" (the default), or the folder of a trained model', **how)
+    parser.add_argument("--free-wording", action="store_true", help="let a model use words that the lexicon lacks")
+
+
+def _engine(args: argparse.Namespace, name: str, lexicon: Lexicon) -> Engine:
+    return load_engine(name, lexicon, free_wording=args.free_wording)
+
+
 def _texts(args: argparse.Namespace, *others: str) -> "pd.DataFrame":
     from studyplatform.language.plain.columns import read_texts
 
@@ -106,14 +113,14 @@ def _rewrite_arguments(parser: argparse.ArgumentParser) -> None:
     _text_arguments(parser)
     parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="the table with the rewrites added")
     parser.add_argument("--into", default="plain", metavar="NAME", help="the new column (default: plain)")
-    parser.add_argument("--engine", default=DEFAULT_ENGINE, help=ENGINE_HELP)
+    _engine_arguments(parser, default=DEFAULT_ENGINE)
 
 
 def _rewrite(args: argparse.Namespace) -> None:
     from studyplatform.language.frames import write_frame
     from studyplatform.language.plain.columns import rewrite
 
-    frame, engine = _texts(args), load_engine(args.engine, _lexicon(args))
+    frame, engine = _texts(args), _engine(args, args.engine, _lexicon(args))
     with progress_bar() as progress:
         frame = rewrite(frame, column=args.column, into=args.into, engine=engine, progress=progress)
     write_frame(frame, args.out)
@@ -187,7 +194,7 @@ def _evaluate_arguments(parser: argparse.ArgumentParser) -> None:
     _text_arguments(parser)
     add = parser.add_argument
     add("--reference", default="target", metavar="NAME", help="the right rewrite's column (default: target)")
-    add("--engine", nargs="+", action="extend", help=ENGINE_HELP)
+    _engine_arguments(parser, nargs="+", action="extend")
     add("--outputs", nargs="+", action="extend", default=[], metavar="NAME", help="columns of rewrites made elsewhere")
     add("--by", metavar="NAME", help="the column that groups the rates (default: collection, if there is one)")
     add("--out", type=Path, metavar="DIR", help="for scores.csv, tests.csv, rates.csv and outputs.csv")
@@ -198,7 +205,7 @@ def _evaluate(args: argparse.Namespace) -> None:
     from studyplatform.language.plain.evaluation import evaluate
 
     frame, lexicon = _texts(args, args.reference), _lexicon(args)
-    engines = [load_engine(name, lexicon) for name in args.engine or [DEFAULT_ENGINE]]
+    engines = [_engine(args, name, lexicon) for name in args.engine or [DEFAULT_ENGINE]]
     by = args.by or ("collection" if has_column(frame, "collection") else "")
     columns = {"column": args.column, "reference": args.reference, "outputs": args.outputs, "by": by}
     with progress_bar() as progress:
@@ -216,7 +223,7 @@ def _compare_arguments(parser: argparse.ArgumentParser) -> None:
     _text_arguments(parser)
     add = parser.add_argument
     add("--out", type=Path, metavar="FILE", help="the table with both versions' translations and risks added")
-    add("--engine", default=DEFAULT_ENGINE, help=f"where there is no `plain` column yet: {ENGINE_HELP}")
+    _engine_arguments(parser, default=DEFAULT_ENGINE)
     add("--to", default="", metavar="LANG", help="translate both versions first (default: judge the English alone)")
     add(
         "--mt-engine",
@@ -234,7 +241,7 @@ def _compare(args: argparse.Namespace) -> None:
 
     if (args.mt_engine or args.mt_model) and not args.to:
         raise InputError("--mt-engine and --mt-model go with --to LANG.")
-    frame, engine = _texts(args), load_engine(args.engine, _lexicon(args))
+    frame, engine = _texts(args), _engine(args, args.engine, _lexicon(args))
     model = args.risk_model if args.risk_model in ("", *MODELS) else risk.Model.load(args.risk_model)
     translating = {"to": args.to, "mt_engine": args.mt_engine or "local", "mt_model": args.mt_model}
     with progress_bar() as progress:

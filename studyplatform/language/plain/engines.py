@@ -13,16 +13,22 @@ from studyplatform.language.plain.substitute import substitute
 
 @dataclass(frozen=True)
 class Engine:
-    """`propose` gives each sentence's changes, unguarded. `lexicon` is the one that the guard reads."""
+    """`propose` gives each sentence's changes, unguarded. `lexicon` is the one that the guard reads.
+
+    An engine that is `held_to_lexicon` may also bring in no word that the lexicon does not give for that sentence.
+    """
 
     name: str
     made_by: str
     lexicon: Lexicon
     propose: Callable[[Sequence[str]], list[list[Change]]]
+    held_to_lexicon: bool = False
 
 
-def load_engine(name: str | Path = DEFAULT_ENGINE, lexicon: Lexicon | None = None) -> Engine:
-    """ "lexicon", or the folder of a trained model."""
+def load_engine(
+    name: str | Path = DEFAULT_ENGINE, lexicon: Lexicon | None = None, *, free_wording: bool = False
+) -> Engine:
+    """ "lexicon", or the folder of a trained model, which is held to the lexicon unless given `free_wording`."""
     terms = lexicon or default_lexicon()
     if name == DEFAULT_ENGINE:
         return Engine(DEFAULT_ENGINE, terms.name, terms, lambda texts: [substitute(text, terms) for text in texts])
@@ -37,4 +43,4 @@ def load_engine(name: str | Path = DEFAULT_ENGINE, lexicon: Lexicon | None = Non
             outputs = model.decode(sentences)
         return [changes_between(sentence, output) for sentence, output in zip(sentences, outputs, strict=True)]
 
-    return Engine(folder.resolve().name, store.describe(folder), terms, propose)
+    return Engine(folder.resolve().name, store.describe(folder), terms, propose, held_to_lexicon=not free_wording)

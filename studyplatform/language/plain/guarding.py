@@ -11,8 +11,8 @@ from studyplatform.language.clinical.finding import Texts
 from studyplatform.language.clinical.lexicon import lexicon as clinical_words
 from studyplatform.language.plain.changes import changes_between
 from studyplatform.language.plain.context import DETERMINERS, FUNCTION_WORDS, word_set
-from studyplatform.language.plain.lexicon import Lexicon, default_lexicon
-from studyplatform.language.plain.morphology import with_s
+from studyplatform.language.plain.lexicon import VERB_FORMS, Lexicon, default_lexicon
+from studyplatform.language.plain.morphology import inflect, with_s
 from studyplatform.language.plain.substitute import explanation
 
 WORD = re.compile(r"[^\W\d_]+(?:['’]t)?")
@@ -44,6 +44,24 @@ def guard(source: str, rewrite: str, lexicon: Lexicon | None = None) -> list[Fin
         findings += _negations(texts)
     findings += [*_dropped(texts, lexicon), *_repeated(texts)]
     return list(dict.fromkeys(findings))
+
+
+def invented(source: str, rewrite: str, lexicon: Lexicon) -> list[Finding]:
+    """New words that the lexicon gives for no term of the source. Trained models make up fluent ones."""
+    known = {*_words(source), *DETERMINERS}
+    for term in lexicon.find(source):
+        wordings = (inflect(term.entry.plain, form) for form in ("base", "plural", *VERB_FORMS))
+        known.update(_words(" ".join([*wordings, explanation(term).replacement])))
+    return [
+        Finding(
+            "wording",
+            f'Wording: "{change.replacement.strip()}" is not from the lexicon.',
+            (change.start, change.end),
+            None,
+        )
+        for change in changes_between(source, rewrite)
+        if not known.issuperset(_words(change.replacement))
+    ]
 
 
 def _unexplained(text: str, lexicon: Lexicon) -> str:

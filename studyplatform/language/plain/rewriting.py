@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from studyplatform.language.plain.changes import Change, Rewrite, apply_changes
 from studyplatform.language.plain.engines import Engine, load_engine
-from studyplatform.language.plain.guarding import guard
+from studyplatform.language.plain.guarding import guard, invented
 from studyplatform.language.progress import Progress
 from studyplatform.language.sentences import split_sentences
 
@@ -44,6 +44,8 @@ def deliver(text: str, proposed: dict[int, Rewrite], engine: Engine) -> Rewrite:
     reasons: list[str] = []
     for start, sentence in proposed.items():
         findings = guard(sentence.source, sentence.plain, engine.lexicon)
+        if engine.held_to_lexicon and not findings:
+            findings = invented(sentence.source, sentence.plain, engine.lexicon)
         reasons += [finding.explanation for finding in findings]
         changes += [] if findings else _shifted(sentence, start)
     return Rewrite(text, tuple(changes), tuple(reasons))

@@ -133,6 +133,19 @@ def test_a_thesaurus_cannot_add_a_number_in_brackets():
     assert rewrite_texts(["We saw embryos."], engine)[0].reasons == ('Duration: "12 weeks" was added.',)
 
 
+def test_a_model_held_to_the_lexicon_may_not_make_up_a_wording():
+    def model(sentences):
+        return [
+            changes_between(each, each.replace("carcinoma", "skin cancer").replace("edema", "swelling"))
+            for each in sentences
+        ]
+
+    texts = ["It is a carcinoma.", "It is edema."]
+    held, free = (rewrite_texts(texts, Engine("model", "", default_lexicon(), model, hold)) for hold in (True, False))
+    assert [each.reasons for each in held] == [('Wording: "skin cancer" is not from the lexicon.',), ()]
+    assert [each.status for each in free] == ["rewritten", "rewritten"]
+
+
 def test_only_the_sentence_that_fails_is_withheld():
     def careless(sentences):
         return [changes_between(each, each.replace("5", "50").replace("edema", "swelling")) for each in sentences]
