@@ -9,6 +9,15 @@ from django.template.loader import render_to_string
 Handler = Callable[[HttpRequest], HttpResponse]
 
 
+def security_policy(respond: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = respond(request)
+        response.setdefault("Content-Security-Policy", settings.CONTENT_SECURITY_POLICY)
+        return response
+
+    return middleware
+
+
 def refuse_oversized(respond: Handler) -> Handler:
     """Refuse by the declared length, before any of the body is parsed."""
 

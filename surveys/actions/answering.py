@@ -12,8 +12,8 @@ from studyplatform.studyfile.schema.questions import Question, Value
 from surveys.actions.allocating import allocate
 from surveys.actions.contacts import keep_details
 from surveys.models import Answer, Participant
-from surveys.models.participants import UNDER_WAY
 from surveys.replies import Replies, clean
+from surveys.statements import step
 
 TALLIES = ("duration_ms", "trials_answered", "trials_fast", "attention_failed", "uniform")
 STEPPED = ("status", "position", "page_label", "memory", "stepped_at", *TALLIES)
@@ -40,13 +40,11 @@ def answer(
     after.memory = copy.deepcopy(participant.memory)
     row = _row(participant, page, values, time_ms, away_ms)
     _remember(after, page, questions, values, row)
+    settle(after)
     with transaction.atomic():
         # Whoever moves the position owns this answer; a repeat or a second tab finds it already moved.
-        waiting = Participant.objects.filter(pk=participant.pk, position=position, status__in=UNDER_WAY)
-        settle(after)
-        if not waiting.update(**{name: getattr(after, name) for name in STEPPED}):
+        if not step(after, STEPPED, row):
             return False
-        row.save(force_insert=True)
         if participant.status == "screening":
             _screen(after, questions, values)
         elif (page.kind, page.name) == ("survey", "compensation"):

@@ -36,6 +36,7 @@ class Participant(models.Model):
     trials_fast = models.IntegerField(default=0)
     attention_failed = models.IntegerField(default=0)
     uniform = models.BooleanField(default=False)
+    study_status = ""  # read in the same query, when a participant is found by their token
 
     PRIVACY = {
         "flow": "id study version digest cohort code status arm created_at stepped_at",

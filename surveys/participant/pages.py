@@ -4,10 +4,10 @@ import json
 import time
 from collections.abc import Mapping
 from functools import lru_cache
+from typing import NamedTuple
 
 from django.http import HttpResponse
 from django.template.loader import render_to_string
-from django.utils.safestring import SafeString
 
 from studyplatform.procedure.pages import Page, asked, questions_of
 from studyplatform.studyfile import Design
@@ -15,10 +15,24 @@ from surveys.actions.answering import answer, reveal
 from surveys.models import Participant
 from surveys.participant.forms import fill
 from surveys.participant.visit import Visit, participant_view
-from surveys.presenting import present, present_closing, requested_aid
+from surveys.presenting import present, present_closing, requested_aid, script
 from surveys.queries.admission import recruitment_ids
 from surveys.queries.visitors import waiting_page, way_back
 from surveys.replies import Incomplete, Replies
+from surveys.tokens import new_token
+
+FORM_KEY, SHOWN_AT = new_token(), new_token()  # stand-ins that no study's text can contain
+
+
+class Sheet(NamedTuple):
+    """All that decides a page's HTML, but for its form key and time. Many people share one, so it is cached."""
+
+    design: Design
+    door: str
+    page: Page
+    position: int
+    percent: int
+    memory: str
 
 
 @participant_view
@@ -81,32 +95,29 @@ def _show(
     memory = participant.memory
     first = {name: memory["first"][name] for name in ("decision", "confidence")} if "first" in memory else None
     state = {"first": first} | {name: memory[name] for name in ("earlier", "revealed", "practice") if name in memory}
-    arguments = participant.design, current, json.dumps(state)
-    title, body = page_body(*arguments, replies, errors) if replies else _untouched_body(*arguments)
-    return visit.render(
-        "page",
-        title=title,
-        body=body,
-        errors=errors,
-        position=participant.position,
-        percent=100 * participant.position // len(participant.pages),
-        shown_at=shown_at or _now(),
-        away_ms=_whole(visit.request.POST.get("away_ms")) if replies else None,
-        kept="kept" in visit.request.GET and not replies,
+    percent = 100 * participant.position // len(participant.pages)
+    sheet = Sheet(participant.design, visit.door, current, participant.position, percent, json.dumps(state))
+    if replies:
+        html = _render(sheet, replies, errors, away_ms=_whole(visit.request.POST.get("away_ms")))
+    else:
+        html = _render(sheet, kept=True) if "kept" in visit.request.GET else _render_untouched(sheet)
+    return HttpResponse(html.replace(FORM_KEY, visit.form_key, 1).replace(SHOWN_AT, str(shown_at or _now()), 1))
+
+
+def _render(
+    sheet: Sheet, replies: Replies | None = None, errors: Mapping[str, str] | None = None, **more: object
+) -> str:
+    spec, memory = sheet.design.spec, json.loads(sheet.memory)
+    shown = present(sheet.design, sheet.page, asked(questions_of(spec, sheet.page), memory.get("earlier", {})), memory)
+    shown["problems"] = fill(shown["questions"], replies or {}, errors or {})
+    visit = {"door": sheet.door, "base": f"/{sheet.door}/{spec.slug}/", "form_key": FORM_KEY}
+    frame = {"spec": spec, "script": script(spec.language), "lang": spec.language, "visit": visit}
+    return render_to_string(
+        "participant/page.html", frame | more | {"sheet": sheet, "shown": shown, "shown_at": SHOWN_AT}
     )
 
 
-def page_body(
-    design: Design, page: Page, state: str, replies: Replies | None = None, errors: Mapping[str, str] | None = None
-) -> tuple[str, SafeString]:
-    memory = json.loads(state)
-    shown = present(design, page, asked(questions_of(design.spec, page), memory.get("earlier", {})), memory)
-    shown["problems"] = fill(shown["questions"], replies or {}, errors or {})
-    return shown["title"], render_to_string("participant/body.html", {"shown": shown, "lang": design.spec.language})
-
-
-# Most pages are the same for many people, and rendering is most of a request's cost.
-_untouched_body = lru_cache(maxsize=4096)(page_body)
+_render_untouched = lru_cache(maxsize=2048)(_render)
 
 
 def _now() -> int:

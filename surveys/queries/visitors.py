@@ -4,25 +4,23 @@ import re
 from collections.abc import Mapping
 from urllib.parse import quote
 
-from django.db.models import F
-
 from studyplatform.procedure.pages import Page
 from studyplatform.studyfile import Spec
 from studyplatform.studyfile.schema.recruitment import PROLIFIC_RETURN
 from surveys.models import Contact, Participant
 from surveys.queries.admission import Refused
+from surveys.statements import select_participant
 from surveys.tokens import hashed
 
 
 def find_participant(slug: str, token: str) -> Participant | None:
-    found = Participant.objects.filter(token_hash=hashed(token), study__slug=slug)
-    return next(iter(found.annotate(study_status=F("study__status"))), None)
+    return select_participant(slug, hashed(token))
 
 
 def waiting_page(participant: Participant) -> Page | None:
     """The page to answer, or None when there are no more. A closed study takes no answers."""
     page = participant.page
-    if page and (getattr(participant, "study_status", None) or participant.study.status) == "closed":
+    if page and (participant.study_status or participant.study.status) == "closed":
         raise Refused("closed")
     return page
 
