@@ -27,7 +27,7 @@ class PowerOptions(serializers.Serializer[Any]):
     effect = serializers.FloatField(min_value=-90, max_value=90, required=False, help_text="Accuracy points gained.")
     baseline = serializers.FloatField(min_value=1, max_value=99, required=False, help_text="Unaided accuracy, in %.")
     participants = _sizes(5000, "Numbers of participants to try.")
-    items = _sizes(500, "Numbers of items to try.")  # type: ignore[assignment]
+    items = _sizes(500, "Numbers of items to try.")
     simulations = serializers.IntegerField(min_value=10, max_value=5000, required=False)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from functools import lru_cache
 from typing import Any
 
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from markdown_it import MarkdownIt
 
@@ -25,7 +25,7 @@ def prose(markdown: str) -> SafeString:
     tokens = MARKDOWN.parse(markdown)
     for token in tokens:
         token.tag = "h2" if token.tag == "h1" else token.tag
-    return mark_safe(MARKDOWN.renderer.render(tokens, MARKDOWN.options, {}))
+    return SafeString(MARKDOWN.renderer.render(tokens, MARKDOWN.options, {}))
 
 
 def script(language: str) -> Shown:

@@ -32,5 +32,7 @@ def run(args: argparse.Namespace) -> None:
         print(f"Adding {PARTICIPANTS} simulated participants...", flush=True)
         list(bots.simulate(study, PARTICIPANTS, 1, bots.Behaviour(effects=EFFECTS, drop_out=5)))
         jobs.queue_job(study=study, actor=user, kind="report", cohorts=["simulated"])
-    links = f"Participant link: {participant_link(study)}\nResults link:     {link('results', study.slug)}?cohort=simulated"
+    links = (
+        f"Participant link: {participant_link(study)}\nResults link:     {link('results', study.slug)}?cohort=simulated"
+    )
     server.serve(args.host, args.port, args.workers, links)

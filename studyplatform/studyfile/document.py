@@ -1,6 +1,7 @@
 """YAML text as a tree of strings, with the line of every key."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from ruamel.yaml import YAML
@@ -35,6 +36,7 @@ class Document:
         return Problem(self.name, f"line {line} ({keys})" if keys else f"line {line}", cause, fix, path)
 
 
+@lru_cache(maxsize=16)
 def read_document(text: str, name: str) -> Document:
     if len(text) > MAX_SIZE:
         raise InputError(Problem(name, "", f"A study file can hold at most {MAX_SIZE:,} characters."))

@@ -1,6 +1,7 @@
 """Read a study from its two files, reporting every problem in both."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from studyplatform.problems import InputError, Problem
@@ -45,6 +46,7 @@ def parse_spec(text: str, name: str = "study.yaml") -> Spec:
     return spec
 
 
+@lru_cache(maxsize=8)
 def parse_design(files: StudyFiles) -> Design:
     document = read_document(files.text, files.name)
     spec, problems = _spec(document)

@@ -79,6 +79,7 @@ def _readers(spec: Spec, table: Table) -> dict[str, Reader]:
     readers |= {aid.column: by_kind[aid.kind] for aid in spec.aids if aid.kind in by_kind}
     return readers | {
         "item": _id,
+        "note": partial(_first_spelling, {}),
         "variant": fold,
         "truth": partial(_yes_no, decisions, hint=", or list this label under stimuli.truth"),
         "risk": partial(_label, risks | {"": ""}, "a level under stimuli.risk_levels"),
@@ -105,6 +106,10 @@ def _id(cell: str) -> str:
     if len(_filled(cell)) > 100 or set(cell) & set("|;\n"):
         raise ValueError(f"{quote(cell)} cannot be an id.", "Use up to 100 characters on one line, without | or ;.")
     return cell
+
+
+def _first_spelling(seen: dict[str, str], cell: str) -> str:
+    return seen.setdefault(fold(cell), cell)
 
 
 def _score(table: Table, cell: str) -> str:

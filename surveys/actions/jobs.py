@@ -62,8 +62,16 @@ def _held(job: Job) -> QuerySet[Job]:
     return Job.objects.filter(pk=job.pk, status="running", attempts=job.attempts)
 
 
-def beat(*, job: Job) -> None:
-    _held(job).update(beat_at=timezone.now(), progress=job.progress, message=job.message)
+def beat(*, job: Job) -> bool:
+    """False once the job has been cancelled, or given to another worker."""
+    return bool(_held(job).update(beat_at=timezone.now(), progress=job.progress, message=job.message))
+
+
+@transaction.atomic
+def cancel_job(*, job: Job, actor: User) -> None:
+    pending = Job.objects.filter(pk=job.pk, status__in=["queued", "running"])
+    if pending.update(status="failed", message=f"{actor.username} cancelled it."):
+        record(job.study, actor, f"{job.kind} cancelled")
 
 
 def fail_job(*, job: Job, message: str) -> None:

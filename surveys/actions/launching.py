@@ -47,7 +47,7 @@ def publish(*, study: Study, actor: User | None, reason: str = "") -> Version:
     lock(study)
     files = study.draft.files
     design = checked_draft(study)
-    if study.current and study.current.digest == design.digest:
+    if study.current and study.current.holds(design):
         Frozen.objects.filter(version=study.current).update(**stored(files))  # only comments or layout differ
         return study.current
     if study.opened_at or reason:

@@ -105,7 +105,9 @@ class Exclusion(StudyView):
 
 
 class Corrections(StudyView):
-    @extend_schema(request=CorrectionSerializer, responses={201: CorrectionSerializer})
+    serializer_class = CorrectionSerializer
+
+    @extend_schema(responses={201: CorrectionSerializer})
     def post(self, request: Request, slug: str) -> Response:
         """Correct an item's gold label."""
         given = valid(CorrectionSerializer, request.data)

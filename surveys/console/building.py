@@ -32,7 +32,7 @@ def draft_state(desk: StudyDesk) -> DraftState:
     except InputError as error:
         links = [(problem, _where_to_mend(desk, problem)) for problem in error.problems[:MOST_SHOWN]]
         return DraftState(problems=error.problems, links=links)
-    return DraftState(design, unpublished=bool(desk.study.current and desk.study.current.digest != design.digest))
+    return DraftState(design, unpublished=bool(desk.study.current and not desk.study.current.holds(design)))
 
 
 def _where_to_mend(desk: StudyDesk, problem: Problem) -> str:

@@ -58,8 +58,8 @@ class Desk:
     def render(self, template: str, **context: Any) -> HttpResponse:
         return render(self.request, f"console/{template}.html", {"desk": self, **context})
 
-    def paged(self, rows: Any) -> Page[Any]:
-        return Paginator(rows, 100).get_page(self.request.GET.get("page"))
+    def paged(self, rows: Any, size: int = 100) -> "Page[Any]":
+        return Paginator(rows, size).get_page(self.request.GET.get("page"))
 
 
 @dataclass

@@ -4,16 +4,19 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseRedirect
+from django.shortcuts import get_object_or_404
 
+from surveys.access import jobs_for
 from surveys.actions import exporting
-from surveys.actions.jobs import queue_job
+from surveys.actions.jobs import cancel_job, queue_job
 from surveys.console.building import draft_state
 from surveys.console.desk import StudyDesk, study_view
 from surveys.downloads import attachment, job_file
 from surveys.exports import zip_folder
 from surveys.queries.results import file_names, is_stale
 
+JOB_PAGES = {"report": "results", "power": "power", "export": "export", "agreement": "raters", "explain": "check-text"}
 FORMAT_NAMES = {
     "csv": "CSV (opens in Excel, R and Python)",
     "xlsx": "Excel workbook",
@@ -81,3 +84,11 @@ def export_now(desk: StudyDesk) -> HttpResponse:
 @study_view("analyst")
 def file(desk: StudyDesk, job: int, name: str) -> HttpResponse:
     return job_file(desk.study, desk.user, desk.role, job, name)
+
+
+@study_view("analyst")
+def cancel(desk: StudyDesk, job: int) -> HttpResponse:
+    found = get_object_or_404(jobs_for(desk.study, desk.role), pk=job)
+    if desk.posted:
+        cancel_job(job=found, actor=desk.user)
+    return HttpResponseRedirect(desk.url(JOB_PAGES.get(found.kind, "tools")), status=303)

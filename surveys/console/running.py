@@ -29,7 +29,7 @@ def overview(desk: StudyDesk) -> HttpResponse:
         with desk.attempt():
             launching.set_status(study=study, actor=desk.user, status=desk.text("status"))
             return desk.done(STEPS[study.status][1] if study.status in STEPS else "No change.", desk.url("overview"))
-    context = {"cohort": cohort, "monitor": study.current and monitor(study, cohort)}
+    context: dict[str, object] = {"cohort": cohort, "monitor": study.current and monitor(study, cohort)}
     if study.current:
         context |= {"target": study.version.design.spec.allocation.target, "full": is_full(study, "live")}
     if "fragment" in desk.request.GET:

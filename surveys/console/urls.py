@@ -43,6 +43,7 @@ of_a_study = [
     path("power/", results.power, name="power"),
     path("export/", results.export, name="export"),
     path("export/csv/", results.export_now, name="export-now"),
+    path("jobs/<int:job>/cancel/", results.cancel, name="cancel"),
     path("jobs/<int:job>/<str:name>", results.file, name="job-file"),
     path("contacts/", recruiting.contacts, name="contacts"),
     path("team/", accounts.team, name="team"),

@@ -61,7 +61,7 @@ def write_stata(sheets: list[Sheet], folder: Path) -> None:
     from pandas.io.stata import StataParser
 
     for sheet in sheets:
-        frame, labels = _frame(sheet, 32, set(StataParser().RESERVED_WORDS))
+        frame, labels = _frame(sheet, 32, set(StataParser().RESERVED_WORDS))  # type: ignore[attr-defined]
         labels = {name: label[:80] for name, label in labels.items()}
         frame.to_stata(folder / f"{sheet.name}.dta", version=118, write_index=False, variable_labels=labels)
 
@@ -73,7 +73,7 @@ def write_spss(sheets: list[Sheet], folder: Path) -> None:
         raise InputError('SPSS files need an extra. In the project\'s folder, run: pip install ".[spss]"') from None
     for sheet in sheets:
         frame, labels = _frame(sheet, 64, SPSS_RESERVED)
-        short = [label.encode()[:250].decode(errors="ignore") for label in labels.values()]
+        short: list[str | None] = [label.encode()[:250].decode(errors="ignore") for label in labels.values()]
         pyreadstat.write_sav(frame, str(folder / f"{sheet.name}.sav"), column_labels=short, row_compress=True)
 
 

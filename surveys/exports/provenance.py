@@ -5,13 +5,14 @@ from pathlib import Path
 
 from django.utils import timezone
 
+from studyplatform.problems import KeyPath
 from studyplatform.studyfile.editing import edited
 from surveys.exports.scope import Scope, stamp
 from surveys.models import GoldCorrection
 
 FORMAT = 1
 # The copy reads its stimuli from items.csv. Completion codes, credit tokens and the seed stay behind.
-SHAREABLE = {
+SHAREABLE: dict[KeyPath, str | None] = {
     ("stimuli", "file"): "items.csv",
     ("stimuli", "sheet"): None,
     ("stimuli", "columns"): None,

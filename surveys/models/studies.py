@@ -99,6 +99,10 @@ class Version(models.Model):
     def design(self) -> Design:
         return design_of(self.digest)
 
+    def holds(self, design: Design) -> bool:
+        """Compared under today's schema, since a key that a later release adds changes every hash."""
+        return self.design.canonical == design.canonical
+
 
 class Frozen(Written):
     """A version's content, apart from it so that listing versions reads no large values."""

@@ -63,6 +63,6 @@ def _replay(sequence: Sequence) -> Finding:
         for left in vacated[slot]:
             allocators[left.version_id].vacate(Place(left.arm, left.rank), left.levels)
         place = allocators[draw.version_id].draw(draw.levels)
-        if place != (draw.arm, draw.rank) or arms[slot] not in (None, place.arm):
+        if place != (draw.arm, draw.rank) or arms[slot] not in (None, draw.arm):
             wrong.add(slot)
     return Finding(sequence.cohort, len(draws), sorted(wrong))

@@ -44,15 +44,18 @@ def run_next_job() -> bool:
 @contextmanager
 def _heartbeat(job: Job) -> Iterator[Progress]:
     """Report progress from a thread of its own, since the job's connection may be inside a snapshot."""
-    ended = threading.Event()
+    ended, lost = threading.Event(), threading.Event()
 
     def progress(fraction: float, message: str) -> None:
+        if lost.is_set():
+            raise InputError("It was cancelled.")
         job.progress, job.message = fraction, message
 
     def keep_beating() -> None:
         while not ended.wait(1):
             with suppress(Error):
-                beat(job=job)
+                if not beat(job=job):
+                    lost.set()
             connection.close_if_unusable_or_obsolete()
         connection.close()
 

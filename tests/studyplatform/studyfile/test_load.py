@@ -193,3 +193,8 @@ def test_an_edit_keeps_comments_and_reads_back_as_typed(text):
     after = edited("# mine\ntitle: Old  # shown\nslug: 007\n", {("consent", "text"): text})
     assert after.startswith("# mine\ntitle: Old  # shown\nslug: 007\n")
     assert read_document(after, "s.yaml").tree["consent"]["text"] == text
+
+
+def test_a_note_is_one_note_however_its_id_is_typed():
+    made = design(rows(3, note=lambda n: ["Ear", "ear ", "EAR"][n - 1], note_text=lambda n: "Text" * (n == 2)))
+    assert {(item.note, item.cells["note_text"]) for item in made.items} == {("Ear", "Text")}

@@ -41,7 +41,7 @@ def test_a_result_made_before_a_withdrawal_is_not_kept(job):
     assert not JobFile.objects.exists() and Job.objects.get().status == "queued"
 
 
-def test_a_result_goes_stale_with_each_change_to_the_data(job, owner):
+def test_a_result_goes_stale_with_each_change_to_the_data(job, owner, transactional_db):
     visitor = Visitor().join()
     changes = [visitor.answer, lambda: exclude(participant=visitor.stored, actor=owner, reason="x"), Visitor().join]
     for change in [*changes, lambda: launch(title="New", reason="x")]:
@@ -55,3 +55,11 @@ def test_a_result_goes_stale_with_each_change_to_the_data(job, owner):
 def test_a_request_past_the_limits_is_refused(job, owner):
     with pytest.raises(InputError, match=r"Participants: .* 5000"):
         jobs.queue_job(study=job.study, actor=owner, kind="power", cohorts=[], options={"participants": [10**6]})
+
+
+def test_a_cancelled_job_is_told_to_stop_and_keeps_no_result(job, owner):
+    running = jobs.claim_job()
+    assert jobs.beat(job=running)
+    jobs.cancel_job(job=job, actor=owner)
+    jobs.finish_job(job=running, files={"late.csv": b""})
+    assert not jobs.beat(job=running) and not JobFile.objects.exists()

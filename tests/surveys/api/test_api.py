@@ -57,7 +57,7 @@ def test_cursor_pages_give_exactly_the_rows_of_the_export(api, owner, table):
     assert api.get(f"/api/studies/scams/{table}/").json()["results"] == []
 
 
-def test_results_and_exports_come_through_jobs(api, owner):
+def test_results_and_exports_come_through_jobs(api, owner, transactional_db):
     [first, *_] = bots(launch(owner=owner), 8)
     assert api.get(f"{AT}results/?cohort=simulated").status_code == 404
     api.post(f"{AT}results/", {"cohorts": ["simulated"]})

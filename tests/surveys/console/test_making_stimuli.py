@@ -38,7 +38,7 @@ def rater(console, name):
     )
 
 
-def test_raters_are_blind_and_their_labels_are_settled_and_written(console, owner):
+def test_raters_are_blind_and_their_labels_are_settled_and_written(console, owner, transactional_db):
     study = launch(rows(advice=lambda n: "yes", score=lambda n: "0.4321"), owner=owner)
     ana, bo = rater(console, "Ana"), rater(console, "Bo")
     assert "Answer both questions" in ana.send(truth="no") and ana.form.values["truth"] == ["no"]
@@ -87,7 +87,7 @@ def test_plain_wording_is_reviewed_guarded_and_assigned_by_arm(console, owner):
     assert "saved in the stimuli" in console.send() and stimuli() == before
 
 
-def test_a_tool_does_not_overwrite_stimuli_that_changed_while_it_ran(console, owner, monkeypatch):
+def test_a_tool_does_not_overwrite_stimuli_that_changed_while_it_ran(console, owner, monkeypatch, transactional_db):
     from surveys.tasks import language
 
     def score_while_someone_uploads(work, score=language.score):
@@ -119,12 +119,12 @@ def engines(monkeypatch):
     monkeypatch.setenv("STUDYPLATFORM_MT_PROGRAM_ES_EN", "apertium -u spa-eng")
 
 
-def test_from_english_notes_to_a_completed_study_with_real_engines(console, engines):
+def test_from_english_notes_to_a_completed_study_with_real_engines(console, engines, transactional_db):
     console.open("/console/new/").send(title="Small", template="physician")
     console.open(f"{AT}stimuli/").send(table=SimpleUploadedFile("notes.csv", NOTES))
     console.open(f"{AT}edit/trial/").send(**{"stimuli.show.1.lang": "es"})
     assert "6 of 6" in run(console, "tools/", do="translate", engine="program", to="es")
-    assert "agua" in stimuli()[5]["translation"] and "apertium" in stimuli()[5]["backtranslation_made_by"]
+    assert "agua" in stimuli()[5]["translation"].lower() and "apertium" in stimuli()[5]["backtranslation_made_by"]
     assert "saved in the stimuli" in console.open(f"{AT}plain/").send()
     run(console, "tools/", do="translate", engine="program", to="es")
     run(console, "tools/", do="score", scorers=["builtin", "clinical"])
@@ -143,7 +143,8 @@ def test_from_english_notes_to_a_completed_study_with_real_engines(console, engi
     assert parse_design(Study.objects.get().draft.files).spec.aids[0].bands[0].at_least == cut
     assert "The study is open" in console.open(AT).send(status="open")
 
-    assert {bot.status for bot in bots(study := Study.objects.get(), 6)} == {"finished"}
+    study = Study.objects.get()
+    assert {bot.status for bot in bots(study, 6)} == {"finished"}
     assert {row["item"].endswith("@plain") for row in exported(study, "simulated")["trials"] if row["arm"] == "bt"} == {
         True
     }

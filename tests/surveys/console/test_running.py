@@ -56,7 +56,7 @@ def test_the_export_downloads_and_is_logged(console, owner):
     assert "csv: simulated" in console.open(f"{AT}log/")
 
 
-def test_power_runs_as_a_job(console, owner):
+def test_power_runs_as_a_job(console, owner, transactional_db):
     launch(owner=owner)
     assert "Effect: A valid number" in console.open(f"{AT}power/").send(effect="big")
     console.send(effect="20", participants="10, 20", items="8", simulations="10")
@@ -64,7 +64,7 @@ def test_power_runs_as_a_job(console, owner):
     assert "power.html" in console.open(f"{AT}power/")
 
 
-def test_markup_stays_text_on_every_page_and_in_the_report(console, owner):
+def test_markup_stays_text_on_every_page_and_in_the_report(console, owner, transactional_db):
     bad = '<img src=x onerror=alert(1)>"><script>alert(1)</script>'
     markdown = f"{bad} [a](javascript:alert(1)) ![a](https://elsewhere.example/x.png)"
     questions = [

@@ -94,7 +94,7 @@ def test_identities_are_stored_apart_and_can_be_purged(owner):
     assert "Welcome back" not in Visitor().open(via("pid4711"))
 
 
-def test_withdrawal_erases_answers_and_stored_results_and_leaves_a_count(owner):
+def test_withdrawal_erases_answers_and_stored_results_and_leaves_a_count(owner, transactional_db):
     study = launch(post_survey={"questions": [{"name": "story", "text": "Tell"}]}, **PROLIFIC, **PAYMENT)
     visitor = Visitor().join(via("pid4711")).finish(story="my secret", email="me@example.org")
     queue_job(study=study, actor=owner, kind="export", cohorts=["live"])
