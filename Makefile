@@ -7,7 +7,7 @@ demo: install
 	$(BIN)/studyplatform demo $(ARGS)
 
 test: install
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 2 --dist worksteal $(ARGS)
 
 install: .venv/installed
 
@@ -20,6 +20,7 @@ install: .venv/installed
 language: install
 	$(BIN)/python -m pip install --quiet --constraint requirements.txt --editable ".[language]"
 
+lint: export STUDYPLATFORM_HOME := .venv/home
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .

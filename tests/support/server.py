@@ -49,7 +49,8 @@ class Server:
         home.mkdir(exist_ok=True)
         self.port, self.log = free_port(), home / "server.log"
         self.url, self.env = f"http://127.0.0.1:{self.port}", environment(home, **variables)
-        self.words = [sys.executable, "-m", "studyplatform", verb, f"--port={self.port}", f"--workers={workers}"]
+        self.words = [sys.executable, "-m", "studyplatform", verb, f"--port={self.port}"]
+        self.words += [f"--workers={workers}"] if workers else []
 
     def start(self):
         with self.log.open("w") as log:
@@ -67,9 +68,9 @@ class Server:
         """kill -9 of the server and everything that it started."""
         os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
-        wait_for(self._port_is_free)
+        wait_for(self.port_is_free)
 
-    def _port_is_free(self):
+    def port_is_free(self):
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", self.port)) != 0
 

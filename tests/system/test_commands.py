@@ -1,9 +1,7 @@
 import re
-import secrets
 import subprocess
 import sys
 
-import psycopg
 import pytest
 
 from studyplatform.cli import main
@@ -60,19 +58,6 @@ def test_web_workers_import_no_statistics_stack(tmp_path):
     )
     run = subprocess.run([sys.executable, "-c", script], env=environment(tmp_path), capture_output=True, text=True)
     assert (run.returncode, run.stdout.strip()) == (0, ""), run.stderr
-
-
-@pytest.fixture(params=["sqlite", "postgresql"])
-def elsewhere(request, tmp_path):
-    """The environment of another, empty installation."""
-    if request.param == "sqlite":
-        yield environment(tmp_path / "other")
-        return
-    url, name = request.getfixturevalue("postgres_url"), f"restored_{secrets.token_hex(4)}"
-    with psycopg.connect(url, autocommit=True) as admin:
-        admin.execute(f"CREATE DATABASE {name}")
-        yield environment(tmp_path / "other", DATABASE_URL=f"{url.rpartition('/')[0]}/{name}")
-        admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 def test_a_backup_taken_while_serving_restores_to_the_same_export(server, owner, elsewhere, tmp_path):

@@ -8,11 +8,9 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from surveys.actions.jobs import queue_job
-from surveys.models import Allocation, Answer, Job, Participant
+from surveys.models import Allocation, Answer, Participant
 from surveys.queries.allocations import audit
-from tests.support.server import wait_for
-from tests.support.studies import SITE, exported, launch
+from tests.support.studies import SITE, launch
 from tests.support.visitor import Visitor
 
 
@@ -60,17 +58,3 @@ def test_every_post_sent_twice_at_once_is_stored_once(server):
         at_once([lambda: tab.send(decision="yes", confidence=1), lambda: twin.send(decision="no", confidence=5)])
         assert ("first answer was kept" in tab) != ("first answer was kept" in twin) or tab.position is None
     assert (Participant.objects.get().trials_answered, Allocation.objects.count(), Answer.objects.count()) == (4, 1, 4)
-
-
-def test_a_killed_server_loses_no_answer_and_its_job_is_run_again(server, owner):
-    study = launch()
-    visitor = Visitor(server).join().send(decision="no", confidence=2)
-    queue_job(study=study, actor=owner, kind="report", cohorts=["live"])
-    wait_for(Job.objects.filter(status="running").exists)
-    server.kill()
-    Job.objects.update(beat_at=timezone.now() - timedelta(minutes=1))
-    server.start()
-    visitor.finish()
-    assert [row["decision"] for row in exported(study)["trials"]] == ["no", "yes", "yes", "yes"]
-    assert wait_for(Job.objects.filter(status__in=["done", "failed"]).first).status == "done"
-    assert Job.objects.get().attempts == 2

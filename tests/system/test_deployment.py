@@ -1,0 +1,69 @@
+"""The page that takes an admin to production, and the promise that stored data survives an upgrade."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+from studyplatform.paths import ROOT
+from tests.support import needs
+from tests.support.server import Server, command, free_port, suite_database, wait_for
+from tests.support.studies import exported, launch, read_csv
+from tests.support.visitor import Visitor
+
+FIRST_SCHEMA = Path(__file__).with_name("first_schema")
+
+
+def test_the_documented_proxy_serves_a_study_over_tls(transactional_db, tmp_path):
+    nginx, port = needs.program("nginx", "/usr/sbin/nginx"), free_port()
+    key, certificate, public = tmp_path / "privkey.pem", tmp_path / "fullchain.pem", f"https://localhost:{port}"
+    subject = ["-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost", "-keyout", key, "-out", certificate]
+    subprocess.run([needs.program("openssl"), "req", "-x509", "-nodes", "-newkey", "rsa:2048", *subject], check=True)
+    study = launch()
+    with Server(tmp_path / "home", DATABASE_URL=suite_database(), STUDYPLATFORM_URL=public) as server:
+        block = re.search(r"```nginx(.*?)```", (ROOT / "docs" / "deployment.md").read_text(), re.DOTALL)[1]
+        for old, new in [("443", f"127.0.0.1:{port}"), ("/etc/ssl/study", tmp_path), (":8000", f":{server.port}")]:
+            block = block.replace(old, str(new), 2 if "ssl" in old else 1)
+        folders = "".join(
+            f"{name}_temp_path {tmp_path};" for name in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        )
+        (tmp_path / "nginx.conf").write_text(
+            f"daemon off; pid {tmp_path}/pid; events {{}} http {{ {folders} {block} }}"
+        )
+        with subprocess.Popen([nginx, "-e", "stderr", "-c", tmp_path / "nginx.conf"]) as proxy:
+            try:
+                wait_for((tmp_path / "pid").exists, 30)
+                visitor = Visitor(SimpleNamespace(url=public))
+                visitor.client.verify, visitor.client.trust_env = str(certificate), False
+                visitor.client.headers["Origin"] = public
+                assert f"{public}/s/small/resume/" in visitor.join().finish().open("/s/small/options/")
+                assert "max-age" in visitor.reply.headers["Strict-Transport-Security"]
+                invitation = command(server.env, "account", "kim", "--admin").stdout.split()[-1]
+                visitor.open(invitation).send(new_password1="an unusual phrase", new_password2="an unusual phrase")
+                assert "A small study" in visitor and all(cookie.secure for cookie in visitor.client.cookies)
+                assert visitor.open(f"{server.url}/s/small/").url == f"{public}/s/small/"
+            finally:
+                proxy.terminate()
+    assert len(exported(study)["trials"]) == 4
+    check = [
+        sys.executable,
+        "-m",
+        "django",
+        "check",
+        "--deploy",
+        "--fail-level=WARNING",
+        "--settings=studyplatform.settings",
+    ]
+    assert subprocess.run(check, env=server.env).returncode == 0
+
+
+def test_a_database_with_the_first_schema_migrates_and_exports_what_it_did(elsewhere, tmp_path):
+    """Restoring builds the schema that the backup was made under, loads it, and migrates it."""
+    assert command(elsewhere, "restore", FIRST_SCHEMA / "backup.zip").returncode == 0
+    assert command(elsewhere, "export", "scams", "--out", tmp_path).returncode == 0
+    for name in ("trials.csv", "participants.csv", "items.csv"):
+        then, now = read_csv(FIRST_SCHEMA / name), read_csv(tmp_path / name)
+        assert then and [{column: row[column] for column in then[0]} for row in now] == then
+    assert "follow from the stored seed" in command(elsewhere, "audit", "scams").stdout
+    assert command(elsewhere, "simulate", "scams", "--participants", 1).returncode == 0
