@@ -33,9 +33,10 @@ def postgres_url():
 
 
 @pytest.fixture
-def server(transactional_db, tmp_path):
+def server(transactional_db, tmp_path, settings):
     """`studyplatform serve` on the suite's database. It must log no error."""
-    with Server(tmp_path / "home", workers=2, DATABASE_URL=suite_database()) as running:
+    shared = {"DATABASE_URL": suite_database(), "STUDYPLATFORM_SECRET": settings.SECRET_KEY}
+    with Server(tmp_path / "home", workers=2, **shared) as running:
         yield running
         assert "Traceback" not in running.output
 

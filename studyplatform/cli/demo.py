@@ -6,7 +6,7 @@ from studyplatform.cli.storage import prepare
 
 ACCOUNT = "researcher"
 PARTICIPANTS = 45
-EFFECTS = {"qe": 10.0, "bt": 4.0}
+EFFECTS = {"qe": 12.0, "bt": 3.0}
 
 arguments = serve.arguments
 

@@ -2,6 +2,8 @@
 
 import csv
 import io
+import math
+import re
 import sys
 import zipfile
 from array import array
@@ -19,6 +21,7 @@ MB = 2**20
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "gb18030"]
 ROWS_BEFORE_HEADER = 30
 CHUNK = 2000
+COMMA_NUMBER = re.compile(r"[-+−]?[0-9]+,[0-9]+")
 Rows = Iterator[list[str]]
 
 
@@ -89,7 +92,9 @@ def check_size(size: int, name: str, limit: int, verb: str = "is") -> None:
 
 
 def to_text(data: bytes, name: str) -> str:
-    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
+    readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
+    # They come likeliest first, but bytes are almost never valid UTF-8 by accident.
+    match = min(readings, key=lambda each: "utf_8" not in each.could_be_from_charset or b"\0" in data, default=None)
     if match is None or "\0" in (text := str(match)):
         raise InputError(Problem(name, "", "This is not a text file.", "Save it as UTF-8 text, CSV or xlsx."))
     return text
@@ -107,10 +112,14 @@ def read_table(
     wanted = {fold(title) for title in expect}
     if data.startswith(b"PK\x03\x04"):
         sheets = _sheets(data, name, sheet, limits)
-        return _collect(*_best(sheets, wanted, by_fit=False)[1:], name, limits, decimal_comma=False)
+        return _collect(*_best(sheets, wanted, by_fit=False)[1:], name, limits)
     text = to_text(data, name).encode()
     separator, top, rows = _best({each: _csv_rows(text, each, name) for each in ",;\t|"}, wanted)
-    return _collect(top, rows, name, limits, decimal_comma=separator == ";")
+    table = _collect(top, rows, name, limits)
+    table.decimal_comma = separator == ";" and any(
+        any(map(COMMA_NUMBER.fullmatch, set(each))) for each in table.columns
+    )
+    return table
 
 
 def _csv_rows(text: bytes, separator: str, name: str) -> Rows:
@@ -177,7 +186,7 @@ def _best(readings: dict[str, Rows], wanted: set[str], by_fit: bool = True) -> t
     return key, start + 1, (row for part in (top[start:], readings[key]) for row in part)
 
 
-def _collect(first: int, rows: Rows, name: str, limits: Limits, *, decimal_comma: bool) -> Table:
+def _collect(first: int, rows: Rows, name: str, limits: Limits) -> Table:
     header = [" ".join(title.split()) for title in next(rows, [])]
     kept = [position for position, title in enumerate(header) if title]
     if not kept:
@@ -201,4 +210,4 @@ def _collect(first: int, rows: Rows, name: str, limits: Limits, *, decimal_comma
             raise InputError(Problem(name, "", f"There are over {limits.rows:,} rows, which is the limit."))
         for column, position in zip(columns, kept, strict=True):
             column.extend([sys.intern(row[position].strip()) for _, row in chunk])
-    return Table(name, [header[position] for position in kept], columns, numbers, decimal_comma)
+    return Table(name, [header[position] for position in kept], columns, numbers)

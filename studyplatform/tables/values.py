@@ -10,7 +10,7 @@ YES_NO = {
     **dict.fromkeys(("no", "n", "false", "0", "0.0", "0,0", "inadequate", "not_adequate"), "no"),
 }
 NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]{1,2})?")
-THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
+THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}([.,])[0-9]{3}")
 GAPS = re.compile(r"[\s_]+|(?<=\w)-(?=[^\W\d])")
 
 
@@ -29,7 +29,7 @@ def to_number(text: str, *, decimal_comma: bool = False) -> float:
     plain = unicodedata.normalize("NFKC", text).strip().replace("−", "-")
     if len(plain) > 100 or not NUMBER.fullmatch(plain):
         raise ValueError(f"{quote(text)} is not a number.")
-    if THOUSANDS.fullmatch(plain) and not decimal_comma:
-        whole, fraction = plain.replace(",", ""), plain.replace(",", ".")
+    if (grouped := THOUSANDS.fullmatch(plain)) and grouped[1] != ("," if decimal_comma else "."):
+        whole, fraction = plain.replace(grouped[1], ""), plain.replace(",", ".")
         raise ValueError(f"{quote(text)} could mean {whole} or {fraction}.")
     return float(plain.replace(",", "."))

@@ -2,13 +2,16 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from pathlib import Path
-from typing import TextIO
 
 from studyplatform.tables.values import NUMBER
 
 FORMULA_STARTS = tuple("=+-@\t\r\n＝＋－＠")
+SUSPECT = re.compile(r"""[,\n](?:['=+\-@\t＝＋－＠]|"['=+\-@\t\r\n＝＋－＠])""")
+CHUNK = 500
 
 
 def defuse(cell: object) -> object:
@@ -25,15 +28,21 @@ def restore(cell: str) -> str:
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
     with path.open("w", encoding="utf-8-sig", newline="") as file:
-        _write(file, header, rows)
+        file.writelines(_chunks(header, rows))
 
 
 def csv_bytes(header: Sequence[str], rows: Iterable[Iterable[object]]) -> bytes:
-    _write(text := io.StringIO(newline=""), header, rows)
-    return text.getvalue().encode("utf-8-sig")
+    return "".join(_chunks(header, rows)).encode("utf-8-sig")
 
 
-def _write(file: TextIO, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
-    writer = csv.writer(file)
-    writer.writerow(map(defuse, header))
-    writer.writerows(map(defuse, row) for row in rows)
+def _chunks(header: Sequence[str], rows: Iterable[Iterable[object]]) -> Iterator[str]:
+    """Few cells need defusing, so a chunk goes cell by cell only if its text could hold one."""
+    remaining = map(tuple, chain([header], rows))
+    while chunk := list(islice(remaining, CHUNK)):
+        text = _as_csv(chunk)
+        yield _as_csv(map(defuse, row) for row in chunk) if SUSPECT.search("," + text) else text
+
+
+def _as_csv(rows: Iterable[Iterable[object]]) -> str:
+    csv.writer(text := io.StringIO(newline="")).writerows(rows)
+    return text.getvalue()

@@ -17,10 +17,14 @@ NEXT_STATUSES = {
     "paused": ["open", "closed"],
     "closed": ["open"],
 }
-FIXED_ONCE_OPEN = {
+FIXED_ONCE_OPEN: dict[tuple[str, ...], str] = {
     ("analysis", "primary"): "The primary outcome and contrasts were frozen when the study opened.",
     ("trial", "confidence", "points"): "Confidence on two scales could not be analysed together.",
     ("order", "counterbalance"): "Arms within and between participants could not be analysed together.",
+}
+FIXED_WITH_A_PRIMARY: dict[tuple[str, ...], str] = {
+    ("analysis", name): "This decides the primary result, so it was frozen with the primary outcome."
+    for name in ("within_test", "between_test", "missing", "unfinished", "correction", "speeding_ms", "exclude")
 }
 
 
@@ -64,14 +68,16 @@ def publish(*, study: Study, actor: User | None, reason: str = "") -> Version:
 def checked_draft(study: Study) -> Design:
     """The draft's design, if it is fit to be this study's next version."""
     design = parse_design(study.draft.files)
-    faults = {}
+    faults: dict[tuple[str, ...], tuple[str, str]] = {}
     if design.spec.slug != study.slug:
         faults[("slug",)] = "Links already use the study's slug.", f"Set it back to {quote(study.slug)}."
     if study.opened_at:
         old, new = study.version.design.spec.model_dump(), design.spec.model_dump()
-        for path, cause in FIXED_ONCE_OPEN.items():
+        for path, cause in (
+            FIXED_ONCE_OPEN | (FIXED_WITH_A_PRIMARY if design.spec.analysis.primary.metric else {})
+        ).items():
             if lookup(old, path) != lookup(new, path):
-                faults[path] = cause, "Set it back, or start a new study."  # type: ignore[index]
+                faults[path] = cause, "Set it back, or start a new study."
     if faults:
         raise InputError(*(Problem("study.yaml", ".".join(path), *words, path) for path, words in faults.items()))
     return design

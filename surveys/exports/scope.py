@@ -68,4 +68,5 @@ def cell(value: object) -> object:
 
 
 def stamp(moment: datetime) -> str:
-    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    """A time in UTC, to the millisecond."""
+    return moment.isoformat("T", "milliseconds")[:23] + "Z"

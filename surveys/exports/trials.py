@@ -1,18 +1,23 @@
 """Rows of trials, for exports and the API."""
 
+import json
 from collections.abc import Iterator
+from datetime import datetime
 from functools import cache
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
 
 from surveys.exports.scope import Row, Scope, cell, stamp
 from surveys.models import Answer
 
 STORED = (
     *("participant", "arm", "phase", "item", "decision", "confidence", "initial_decision", "initial_confidence"),
-    *("time_ms", "away_ms", "answered_at", "position", "revealed", "values"),
+    *("time_ms", "away_ms", "position", "revealed"),
 )
+# As text, because Django's conversion of each row takes longer than reading it.
+AS_TEXT = [Cast(name, TextField()) for name in ("answered_at", "values")]
 
 
 def trial_rows(scope: Scope, answers: QuerySet[Answer], roles: tuple[str, ...]) -> Iterator[Row]:
@@ -35,16 +40,13 @@ def trial_rows(scope: Scope, answers: QuerySet[Answer], roles: tuple[str, ...]) 
         advice = design.advice(arm, design.by_id[item_id], hidden) if aids else ""
         return scope.gold.item(version, item_id), advice, "|".join(aid.name for aid in aids)
 
-    for stored in answers.values_list(*STORED).iterator(chunk_size=5000):
-        person, arm, phase, item_id, decision, confidence, initial, initial_confidence = stored[:8]
-        time_ms, away_ms, answered_at, position, revealed, values = stored[8:]
+    rows = answers.values_list(*STORED, *AS_TEXT).iterator(chunk_size=5000)
+    for person, arm, phase, id, decision, sure, first, first_sure, ms, away_ms, position, revealed, at, own in rows:
         code, version, about = people[person]
-        item, advice, aids = shown(version, phase, arm, item_id, revealed)
+        item, advice, aids = shown(version, phase, arm, id, revealed)
         if item.role in roles:
             yield [
-                *(code, arm, phase, item.id, decision, confidence, item.truth, advice, initial, item.risk),
-                *(initial_confidence, time_ms, away_ms, stamp(answered_at), position, item.note, aids, revealed),
-                item.role,
-                *about,
-                *([cell(values.get(name)) for name in extras] if values else unasked),
-            ]
+                code, arm, phase, item.id, decision, sure, item.truth, advice, first, item.risk, first_sure, ms,
+                away_ms, stamp(datetime.fromisoformat(at)), position, item.note, aids, revealed, item.role, *about,
+                *(map(cell, map(json.loads(own).get, extras)) if own else unasked),
+            ]  # fmt: skip

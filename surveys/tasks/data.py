@@ -1,6 +1,7 @@
 """Jobs on participants' answers."""
 
 import analysis
+from studyplatform.language.progress import part
 from studyplatform.studyfile import parse_design
 from surveys.exports import write_export, zip_folder
 from surveys.tasks.work import Work
@@ -12,7 +13,8 @@ def _dataset(work: Work) -> analysis.Dataset:
 
 
 def report(work: Work) -> None:
-    analysis.analyse(_dataset(work), progress=work.progress).save(work.out)
+    results = analysis.analyse(_dataset(work), progress=part(work.progress, 0, 0.6))
+    results.save(work.out, progress=part(work.progress, 0.6, 1))
     zip_folder(work.out, work.out / f"{work.job.study.slug}-results.zip")
 
 

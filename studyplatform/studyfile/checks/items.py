@@ -1,5 +1,6 @@
 """Checks that need both the study file and its items."""
 
+from studyplatform.studyfile.checks.analysis import check_models
 from studyplatform.studyfile.checks.common import Faults
 from studyplatform.studyfile.design import Design
 
@@ -32,3 +33,4 @@ def check_design(design: Design) -> Faults:
         if phase.note_question and pool and not any(item.note for item in pool):
             fix = "Add a `note` column to the stimuli, or remove the question."
             yield ("phases", index, "note_question"), "The items belong to no notes.", fix
+    yield from check_models(design)

@@ -3,7 +3,7 @@ import io
 import zipfile
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
@@ -108,3 +108,22 @@ def test_formulas_are_written_as_text_and_numbers_as_numbers():
 @given(st.text("'=+-@1a ", max_size=5))
 def test_defusing_can_be_undone(text):
     assert restore(defuse(text)) == text
+
+
+@given(st.lists(st.lists(st.text("'\"=+-@＝\t\r\n,1a", max_size=3), min_size=2, max_size=2), max_size=2))
+@settings(max_examples=1000)
+def test_every_written_cell_is_defused(rows):
+    written = csv.reader(io.StringIO(csv_bytes(["a", "b"], rows).decode("utf-8-sig"), newline=""))
+    assert list(written)[1:] == [list(map(defuse, row)) for row in rows]
+
+
+def test_a_point_is_ambiguous_only_in_a_file_with_decimal_commas():
+    assert read_table(b"a;b\n5.242;0.5", "t.csv").number("5.242") == 5.242
+    with pytest.raises(ValueError, match=r"could mean 5242 or 5\.242"):
+        read_table(b"a;b\n5.242;0,5", "t.csv").number("5.242")
+
+
+@given(st.text("aFM ëâîçôä-每天两次°µ", min_size=1).map(str.strip).filter(bool))
+@example("Faë Mâdî-Tuçrôgä")
+def test_valid_utf_8_is_never_read_as_anything_else(text):
+    assert cells(f"arm\n{text}\n".encode()) == [["arm"], [text]]

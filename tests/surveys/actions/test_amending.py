@@ -84,3 +84,10 @@ def test_only_a_study_that_never_opened_can_be_deleted(owner):
         delete_study(study=study, actor=owner)
     with pytest.raises(InputError, match="paused or closed"):
         set_status(study=study, actor=owner, status="pilot")
+
+
+def test_the_rules_behind_a_primary_result_are_frozen_with_it():
+    primary = {"primary": {"metric": "accuracy"}}
+    launch(analysis=primary)
+    with pytest.raises(InputError, match="frozen with the primary outcome"):
+        launch(analysis=primary | {"exclude": {"uniform": True}}, reason="It helps")
