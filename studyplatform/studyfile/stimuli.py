@@ -9,6 +9,7 @@ from studyplatform.studyfile.design import Item
 from studyplatform.studyfile.schema import Spec
 from studyplatform.studyfile.spans import find_spans
 from studyplatform.tables import Table, fold, restore, to_yes_no
+from studyplatform.tables.values import YES_NO
 
 OPTIONAL = ("item", "note", "note_text", "risk", "role", "feedback", "variant")
 ROLES = {"": "main", "main": "main", "practice": "practice", "attention": "attention"}
@@ -37,6 +38,8 @@ def read_items(spec: Spec, table: Table) -> tuple[list[Item], list[Problem]]:
             except ValueError as error:
                 problems.append(table.problem(index, header_of(spec, name), *error.args))
         items.append(_item(cells, index))
+    roles = {item.id: item.role for item in items}
+    items = [replace(item, role=roles.get(item.original_id, item.role)) if item.variant else item for item in items]
     items = _share_note_text(spec, table, items, problems)
     return items, problems + _repeated_ids(spec, table, items)
 
@@ -73,7 +76,7 @@ def _readers(spec: Spec, table: Table) -> dict[str, Reader]:
         "text": _filled,
         "bands": partial(_score, table),
         "flag": partial(_yes_no, {}),
-        "advice": partial(_yes_no, decisions),
+        "advice": partial(_yes_no, decisions | YES_NO),
     }
     readers: dict[str, Reader] = {panel.column: _filled for panel in spec.stimuli.show}
     readers |= {aid.column: by_kind[aid.kind] for aid in spec.aids if aid.kind in by_kind}

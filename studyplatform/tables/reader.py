@@ -18,7 +18,9 @@ from studyplatform.problems import InputError, Problem, quote, suggest
 from studyplatform.tables.values import fold, to_number
 
 MB = 2**20
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "gb18030"]
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# Chinese has bytes like these side by side. Without them, "50 µg" could pass for "50 礸".
+TWO_HIGH_BYTES = re.compile(rb"[\xa1-\xfe]{2}")
 ROWS_BEFORE_HEADER = 30
 CHUNK = 2000
 COMMA_NUMBER = re.compile(r"[-+−]?[0-9]+,[0-9]+")
@@ -92,9 +94,10 @@ def check_size(size: int, name: str, limit: int, verb: str = "is") -> None:
 
 
 def to_text(data: bytes, name: str) -> str:
-    readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
+    chinese = ["gb18030", "cp950"] if TWO_HIGH_BYTES.search(data) else []
+    readings = from_bytes(data, cp_isolation=ENCODINGS + chinese, threshold=math.inf)
     # They come likeliest first, but bytes are almost never valid UTF-8 by accident.
-    match = min(readings, key=lambda each: "utf_8" not in each.could_be_from_charset or b"\0" in data, default=None)
+    match = min(readings, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
     if match is None or "\0" in (text := str(match)):
         raise InputError(Problem(name, "", "This is not a text file.", "Save it as UTF-8 text, CSV or xlsx."))
     return text

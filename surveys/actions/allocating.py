@@ -21,7 +21,9 @@ def allocate(*, participant: Participant, levels: list[str]) -> None:
         sequences.update(taken=F("taken") - 1)
         participant.status = "turned_away"
         return
-    for left in abandoned(sequence.allocations.all(), rules).select_related("version").order_by("slot"):
+    idle = abandoned(sequence.allocations.all(), rules).select_related("version").order_by("slot")
+    # In blocks, a place is given up only as it is taken, so someone who returns before then has lost nothing.
+    for left in [each for each in idle if each.levels == levels][:1] if rules.kind == "blocks" else idle:
         allocator = Allocator(left.version.design.spec, sequence.seed, sequence.state)
         allocator.vacate(Place(left.arm, left.rank), left.levels)
         Allocation.objects.filter(pk=left.pk).update(vacated_before=sequence.taken)

@@ -7,6 +7,7 @@ from django.db import transaction
 from studyplatform.problems import InputError
 from surveys.actions.audit import lock, record
 from surveys.models import Contact, Participant, Study, User
+from surveys.models.participants import UNDER_WAY
 from surveys.tokens import hashed, new_token
 
 MAX_INVITATIONS = 20_000
@@ -47,11 +48,17 @@ def export_contacts(*, study: Study, actor: User) -> tuple[list[str], list[list[
 
 @transaction.atomic
 def purge_contacts(*, study: Study, actor: User) -> int:
-    """Once the study is closed, this also ends the way from a recruitment id to its participant."""
+    """Those under way keep their entries, which their way back to the panel needs.
+
+    Once the study is closed, this also ends the way from a recruitment id to its participant.
+    """
     lock(study)
-    count, _ = study.contacts.all().delete()
-    if study.status == "closed":
+    closed = study.status == "closed"
+    under_way = study.participants.filter(status__in=[] if closed else UNDER_WAY).values("token_hash")
+    count, _ = study.contacts.exclude(token_hash__in=under_way).delete()
+    record(study, actor, "contacts purged", f"{count:,}")
+    if closed and any(each.design.spec.recruitment.link_parameters for each in study.versions.all()):
         study.salt = new_token()
         study.save(update_fields=["salt"])
-    record(study, actor, "contacts purged", f"{count:,}")
+        record(study, actor, "recruitment ids unlinked")
     return count

@@ -37,7 +37,7 @@ def erase(*, participant: Participant, actor: User | None) -> None:
     blank = {field.name: field.get_default() for field in fields}  # type: ignore[union-attr]
     if (
         not Participant.objects.filter(pk=participant.pk)
-        .exclude(status="withdrawn")
+        .exclude(status__in=["withdrawn", "no_consent"])
         .update(status="withdrawn", **blank)
     ):
         return
@@ -46,6 +46,9 @@ def erase(*, participant: Participant, actor: User | None) -> None:
     Allocation.objects.filter(participant=participant).update(participant=None)
     Study.objects.filter(pk=study.pk).update(erasures=F("erasures") + 1)
     study.jobs.filter(status="done", kind__in=DATA_JOBS).delete()
+    study.events.filter(action="participant excluded", detail__startswith=participant.code).update(
+        detail=participant.code
+    )
     record(study, actor, "participant erased", participant.code)
     participant.refresh_from_db()
 
@@ -59,6 +62,8 @@ def correct_gold(*, study: Study, actor: User, item: str, field: str, value: str
     items = gold.items
     if item not in items:
         raise InputError(f"There is no item {quote(item)}. {suggest(item, items)}")
+    if items[item].role != "main":
+        raise InputError(f"Item {item} is not scored: it is for {items[item].role}. Amend the stimuli instead.")
     levels = [level.name for level in study.version.design.spec.stimuli.risk_levels]
     allowed = {"truth": ["yes", "no"], "risk": levels}.get(field, [])
     if value not in allowed:

@@ -3,12 +3,13 @@
 from django.db import transaction
 from django.utils import timezone
 
-from studyplatform.problems import InputError, Problem, quote
+from studyplatform.problems import InputError, quote
 from studyplatform.studyfile import Design, StudyFiles, parse_design
-from studyplatform.studyfile.editing import lookup
+from studyplatform.studyfile.document import read_document
 from surveys.actions.audit import lock, record, stated
 from surveys.actions.drafting import create_study, save_draft, stored
 from surveys.models import Frozen, Study, User, Version
+from surveys.queries.amendments import amendment_faults
 
 NEXT_STATUSES = {
     "draft": ["pilot", "open"],
@@ -17,20 +18,13 @@ NEXT_STATUSES = {
     "paused": ["open", "closed"],
     "closed": ["open"],
 }
-FIXED_ONCE_OPEN: dict[tuple[str, ...], str] = {
-    ("analysis", "primary"): "The primary outcome and contrasts were frozen when the study opened.",
-    ("trial", "confidence", "points"): "Confidence on two scales could not be analysed together.",
-    ("order", "counterbalance"): "Arms within and between participants could not be analysed together.",
-}
-FIXED_WITH_A_PRIMARY: dict[tuple[str, ...], str] = {
-    ("analysis", name): "This decides the primary result, so it was frozen with the primary outcome."
-    for name in ("within_test", "between_test", "missing", "unfinished", "correction", "speeding_ms", "exclude")
-}
+# After either, the sequence is no longer concealed, or a recruitment id could enrol twice.
+FINAL_EVENTS = ("seed revealed", "recruitment ids unlinked")
 
 
 @transaction.atomic
 def launch(*, files: StudyFiles, status: str, owner: User | None, reason: str = "") -> Study:
-    """Create or amend a study from its files. Launching the same files again changes nothing."""
+    """Create or amend a study from its files. Doing so again changes nothing, and never ends a pause."""
     design = parse_design(files)
     if study := Study.objects.filter(slug=design.spec.slug).first():
         written = study.draft.files.text, study.draft.files.stimuli
@@ -41,7 +35,8 @@ def launch(*, files: StudyFiles, status: str, owner: User | None, reason: str = 
     else:
         study = create_study(actor=None, owner=owner, files=files)
     publish(study=study, actor=None, reason=reason)
-    set_status(study=study, actor=None, status=status)
+    if study.status not in ("paused", "closed"):
+        set_status(study=study, actor=None, status=status)
     return study
 
 
@@ -68,18 +63,9 @@ def publish(*, study: Study, actor: User | None, reason: str = "") -> Version:
 def checked_draft(study: Study) -> Design:
     """The draft's design, if it is fit to be this study's next version."""
     design = parse_design(study.draft.files)
-    faults: dict[tuple[str, ...], tuple[str, str]] = {}
-    if design.spec.slug != study.slug:
-        faults[("slug",)] = "Links already use the study's slug.", f"Set it back to {quote(study.slug)}."
-    if study.opened_at:
-        old, new = study.version.design.spec.model_dump(), design.spec.model_dump()
-        for path, cause in (
-            FIXED_ONCE_OPEN | (FIXED_WITH_A_PRIMARY if design.spec.analysis.primary.metric else {})
-        ).items():
-            if lookup(old, path) != lookup(new, path):
-                faults[path] = cause, "Set it back, or start a new study."
-    if faults:
-        raise InputError(*(Problem("study.yaml", ".".join(path), *words, path) for path, words in faults.items()))
+    document = read_document(study.draft.text, "study.yaml")
+    if faults := dict.fromkeys(amendment_faults(study, design)):
+        raise InputError(*(document.problem(*fault) for fault in faults))
     return design
 
 
@@ -92,9 +78,21 @@ def set_status(*, study: Study, actor: User | None, status: str) -> None:
     if status not in NEXT_STATUSES[study.status]:
         allowed = " or ".join(NEXT_STATUSES[study.status])
         raise InputError(f"A study whose status is {study.status} can go to {allowed}, not to {quote(status)}.")
+    if final := study.status == "closed" and study.events.filter(action__in=FINAL_EVENTS).first():
+        raise InputError(f"This study cannot be opened again, since its log has: {final.action}.")
     if not study.opened_at:
         publish(study=study, actor=actor)
     study.status = status
     study.opened_at = study.opened_at or (timezone.now() if status == "open" else None)
     study.save(update_fields=["status", "opened_at"])
     record(study, actor, "status changed", f"{status}, version {study.version.number}")
+
+
+@transaction.atomic
+def reveal_seed(*, study: Study, actor: User) -> str:
+    """The seed tells who would get which arm next, so the study must be closed, and then stays closed."""
+    lock(study)
+    if study.status != "closed":
+        raise InputError("The seed stays concealed until the study has closed.")
+    record(study, actor, "seed revealed")
+    return study.version.design.spec.allocation.seed or study.sequences.get(cohort="live").seed

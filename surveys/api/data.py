@@ -52,8 +52,7 @@ class RowsView(StudyView):
             header, rows = self.rows(scope, chosen.order_by("pk"))
             names = [column.name for column in header]
             found = [dict(zip(names, (None if cell == "" else cell for cell in row), strict=True)) for row in rows]
-        if "cursor" not in request.query_params:
-            record(self.study, self.user, "data exported", f"{what} by the API: {scope.cohorts[0]}")
+        record(self.study, self.user, "data exported", f"{len(found):,} {scope.cohorts[0]} {what}, by the API")
         return self.get_paginated_response(found)
 
     def everything(self, scope: Scope) -> QuerySet[Any]:

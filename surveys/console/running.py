@@ -54,16 +54,17 @@ def publish(desk: StudyDesk) -> HttpResponse:
     return desk.render("publish", state=state, changes=found[:MOST_CHANGES], more=len(found[MOST_CHANGES:]))
 
 
-@study_view("analyst", launched=True)
+@study_view("analyst", post="owner", launched=True)
 def versions(desk: StudyDesk) -> HttpResponse:
     live = Count("participants", filter=Q(participants__cohort="live"))
-    # The seed would tell who gets which arm next, so it stays concealed until the study has closed.
-    told = desk.may["owner"] and desk.study.status == "closed"
+    seed = ""
+    with desk.attempt():
+        seed = launching.reveal_seed(study=desk.study, actor=desk.user) if desk.posted else ""
     return desk.render(
         "versions",
         versions=desk.study.versions.annotate(live=live).order_by("-number"),
         findings=audit(desk.study) if "audit" in desk.request.GET else None,
-        seed=told and (desk.study.version.design.spec.allocation.seed or desk.study.sequences.get(cohort="live").seed),
+        seed=seed,
     )
 
 

@@ -6,6 +6,7 @@ import zipfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from studyplatform.problems import InputError
 from surveys.database import snapshot
 from surveys.exports.formats import WRITERS
 from surveys.exports.provenance import write_provenance
@@ -13,6 +14,8 @@ from surveys.exports.scope import Scope
 from surveys.exports.sheets import sheets_of
 from surveys.models import Study
 
+TABLES = ("trials", "participants", "items", "pages", "checks", "comments", "wide", "codebook")
+SUFFIXES = {"csv": "csv", "xlsx": "xlsx", "stata": "dta", "spss": "sav"}
 FORMATS = [*WRITERS, "archive"]
 Progress = Callable[[float, str], None]
 
@@ -29,10 +32,21 @@ def write_export(
     folder.mkdir(parents=True, exist_ok=True)
     if format == "archive":
         return _archive(study, cohorts, folder / f"{study.slug}-archive.zip", wide, progress)
+    _make_room(folder, format)
     with snapshot():
         scope = Scope(Study.objects.get(pk=study.pk), cohorts)
         WRITERS[format](sheets_of(scope, wide), folder)
         write_provenance(scope, folder)
+
+
+def _make_room(folder: Path, format: str) -> None:
+    """Replace an earlier export whole, since a table left from it could hold erased answers, and nothing else."""
+    ours = [folder / f"{name}.{SUFFIXES[format]}" for name in (["data"] if format == "xlsx" else TABLES)]
+    if (folder / "manifest.json").exists():
+        for path in ours:
+            path.unlink(missing_ok=True)
+    elif taken := next((path for path in (folder / "study.yaml", *ours) if path.exists()), None):
+        raise InputError(f"{taken} is not from an earlier export, and would be overwritten. Choose another folder.")
 
 
 def _archive(study: Study, cohorts: Sequence[str], path: Path, wide: bool, progress: Progress | None) -> None:

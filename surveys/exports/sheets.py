@@ -67,8 +67,10 @@ def _items(scope: Scope) -> Sheet:
 
 def _pages(scope: Scope) -> Iterator[Row]:
     kinds = ("survey", "instructions", "note", "initial", "feedback", "comment")
-    stored = ("position", "kind", "name", "phase", "arm", "item", "decision", "confidence", "time_ms", "away_ms")
-    for *row, moment in scope.answers(*kinds).values_list("participant__code", *stored, "answered_at").iterator():
+    stored = (*list(columns.PAGES)[1:], "participant__version")
+    at = list(columns.PAGES).index("item")
+    for *row, moment, version in scope.answers(*kinds).values_list("participant__code", *stored).iterator():
+        row[at] = row[at] and scope.gold.item(version, row[at]).id
         yield [*row, stamp(moment)]
 
 

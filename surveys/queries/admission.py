@@ -10,7 +10,8 @@ from surveys.queries.allocations import is_full
 from surveys.tokens import derived_token, hashed
 
 # A placeholder that a panel left unfilled does not match, or everyone would be the same participant.
-RECRUITMENT_ID = re.compile(r"[\w.@=+:-]{1,200}")
+RECRUITMENT_ID = re.compile(r"[\w.@=+:/-]{1,200}")
+MAX_PARAMETER = 2000
 REASONS = {
     "unopened": _("This study is not open yet."),
     "paused": _("This study is not taking new participants at the moment. Please try again later."),
@@ -29,8 +30,10 @@ class Refused(Exception):
 def recruitment_ids(study: Study, given: Mapping[str, str]) -> dict[str, str]:
     """The panel's parameters among those of a link, or none if the one that identifies the person is unusable."""
     names = study.version.design.spec.recruitment.link_parameters
-    ids = {name: value for name in names if RECRUITMENT_ID.fullmatch(value := str(given.get(name, "")).strip())}
-    return ids if names and names[0] in ids else {}
+    values = {name: str(given.get(name, "")).strip() for name in names}
+    if not names or not RECRUITMENT_ID.fullmatch(values[names[0]]):
+        return {}
+    return {name: value for name, value in values.items() if 0 < len(value) <= MAX_PARAMETER and value.isprintable()}
 
 
 def recruited_token(study: Study, cohort: str, ids: Mapping[str, str]) -> str:

@@ -2,15 +2,26 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import NamedTuple
 
-from studyplatform.studyfile import Item
+from studyplatform.studyfile import Design, Item
 from surveys.models import Study, Version
 
 LABELS = ("truth", "risk")
 
 
+class Identity(NamedTuple):
+    id: str
+    role: str
+    text: tuple[str, ...]
+
+
+def identity(design: Design, item: Item) -> Identity:
+    return Identity(item.id, item.role, tuple(item.cells[panel.column] for panel in design.spec.stimuli.show))
+
+
 class Gold:
-    """An item is its id and its shown text: if an amendment changes the text, that is another item.
+    """An item is its id, role and shown text: if an amendment changes any, that is another item.
 
     The latest word on an item's label counts in every version, whether it came by correction or amendment.
     """
@@ -46,14 +57,12 @@ class Gold:
 def _export_ids(study: Study, versions: list[Version]) -> dict[tuple[int, str], str]:
     """Texts in the version that opened keep their plain ids. Pilot and amended texts get `@v` and a number."""
     before = [each for each in versions if not study.opened_at or each.created_at <= study.opened_at]
-    by_text: dict[tuple[str, ...], str] = {}
+    known: dict[Identity, str] = {}
     taken = set()
     names = {}
     for version in before[-1:] + versions[len(before) :] + before[:-1]:
-        panels = version.design.spec.stimuli.show
         for item in version.design.items:
             name = f"{item.id}@v{version.number}" if item.id in taken else item.id
-            text = (item.id, *(item.cells[panel.column] for panel in panels))
-            names[version.pk, item.id] = by_text.setdefault(text, name)
+            names[version.pk, item.id] = known.setdefault(identity(version.design, item), name)
             taken.add(item.id)
     return names

@@ -44,7 +44,7 @@ def test_a_target_and_replacement_hold_under_concurrency(server, kind):
     Participant.objects.filter(pk__in=gone).update(stepped_at=timezone.now() - timedelta(minutes=6))
     at_once(screenings[30:])
     assert Counter(Participant.objects.values_list("status", flat=True)) == {"active": 31, "turned_away": 29}
-    held = Allocation.objects.filter(vacated_before=None)
+    held = Allocation.objects.filter(vacated_before=None).exclude(participant__in=gone)
     assert len(set(held.values_list("arm", "rank"))) == 24 and audit(study)[0].wrong_slots == []
 
 

@@ -96,6 +96,10 @@ def _recruitment(spec: Spec) -> Faults:
     for name in ("finished", "screened_out", "no_consent"):
         names = re.findall(r"\{([^{}]*)\}", getattr(recruitment, name).url)
         yield from unknown(("recruitment", name, "url"), names, known, "link parameter")
+    for index, question in enumerate(spec.compensation.questions):
+        if question.name in known[1:]:
+            cause = f"The link parameter {quote(question.name)} is stored under this name."
+            yield ("compensation", "questions", index, "name"), cause, "Choose another name."
     if recruitment.kind == "prolific" and not recruitment.finished.code:
         yield (
             ("recruitment", "finished", "code"),

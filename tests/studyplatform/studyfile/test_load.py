@@ -198,3 +198,10 @@ def test_an_edit_keeps_comments_and_reads_back_as_typed(text):
 def test_a_note_is_one_note_however_its_id_is_typed():
     made = design(rows(3, note=lambda n: ["Ear", "ear ", "EAR"][n - 1], note_text=lambda n: "Text" * (n == 2)))
     assert {(item.note, item.cells["note_text"]) for item in made.items} == {("Ear", "Text")}
+
+
+def test_inverted_truth_labels_leave_advice_alone_and_a_variant_keeps_its_role():
+    items = rows(2, role=lambda n: "attention" * (n == 2), variant=lambda n: "")
+    items.append(items[1] | {"role": "", "variant": "plain"})
+    made = design(items, stimuli=BASE["stimuli"] | {"truth": {"yes": ["no"], "no": ["yes"]}})
+    assert (made.items[0].truth, made.items[0].cells["advice"], made.items[2].role) == ("no", "yes", "attention")

@@ -49,6 +49,10 @@ def test_every_way_of_saving_gives_the_same_cells(rows, encoding, separator, end
     assert cells(saved(rows, separator, encoding, end)) == rows
 
 
+def test_micrograms_saved_by_a_western_excel_stay_micrograms():
+    assert cells("source\nTake 50 µg daily.\n".encode("cp1252")) == [["source"], ["Take 50 µg daily."]]
+
+
 def test_a_title_empty_rows_empty_columns_and_stray_spaces_are_ignored():
     untidy = [["My stimuli, final"], [], *([" " + row[0], "", row[1] + " ", row[2], ""] for row in CHINESE), ["", ""]]
     assert cells(saved(untidy)) == CHINESE

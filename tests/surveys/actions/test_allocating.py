@@ -62,3 +62,13 @@ def test_the_audit_finds_an_arm_that_was_changed():
     person = Allocation.objects.get(slot=3).participant
     Participant.objects.filter(pk=person.pk).update(arm={"control": "advised", "advised": "control"}[person.arm])
     assert audit(study)[0].wrong_slots == [3]
+
+
+def test_someone_who_returns_before_their_place_is_taken_is_not_replaced():
+    rules = {"factors": ["site"], "block_sizes": [2], "replace_after_minutes": 60}
+    study = launch(screening={"questions": [SITE]}, allocation=rules)
+    idle(late := Visitor().join().send(site="North"))
+    Visitor().join().send(site="South")
+    late.finish()
+    assert Visitor().join().send(site="North").stored.arm != late.stored.arm
+    assert {row["replaced"] for row in exported(study)["participants"]} == {"0"}

@@ -3,7 +3,7 @@ import pytest
 from studyplatform.problems import InputError
 from surveys.actions.curating import correct_gold
 from surveys.actions.drafting import delete_study, save_draft
-from surveys.actions.launching import set_status
+from surveys.actions.launching import reveal_seed, set_status
 from surveys.models import Study
 from tests.support.studies import exported, files, launch, rows
 from tests.support.visitor import Visitor
@@ -91,3 +91,46 @@ def test_the_rules_behind_a_primary_result_are_frozen_with_it():
     launch(analysis=primary)
     with pytest.raises(InputError, match="frozen with the primary outcome"):
         launch(analysis=primary | {"exclude": {"uniform": True}}, reason="It helps")
+
+
+def test_changing_an_items_role_does_not_rescore_those_who_came_before():
+    phases = [{"name": "main", "aided": True, "practice": True}]
+    launch(rows(role=lambda n: "practice" * (n == 1)), phases=phases)
+    Visitor().join().finish()
+    study = launch(rows(role=lambda n: "practice" * (n == 4)), phases=phases, reason="An easier start")
+    assert [row["item"] for row in exported(study)["trials"]] == ["2", "3", "4"]
+
+
+def likert(**keys):
+    question = {"name": "ease", "kind": "likert", "text": "Easy?", "low": "No", "high": "Yes"}
+    return {"post_survey": {"questions": [question | keys]}}
+
+
+@pytest.mark.parametrize(
+    ("items", "keys", "message"),
+    [
+        (rows(source=lambda n: f"Statement {n}."), {}, "item 2 would lose that"),
+        (rows(item=lambda n: n + 10), {}, "item 12 would lose that"),
+        (rows(truth=lambda n: "yes"), {"trial": {"decision": {"text": "False?"}}}, "both change"),
+        (None, likert(points=7), "another scale"),
+        (None, likert(low="Yes", high="No"), "another scale"),
+    ],
+)
+def test_an_amendment_cannot_change_what_earlier_answers_mean(owner, items, keys, message):
+    study = launch(**likert())
+    Visitor().join()
+    correct_gold(study=study, actor=owner, item="2", field="truth", value="yes", reason="Second opinion")
+    with pytest.raises(InputError, match=message):
+        launch(items, reason="Tidying", **keys)
+
+
+def test_amending_does_not_end_a_pause_and_revealing_the_seed_makes_closing_final(owner):
+    set_status(study=launch(), actor=owner, status="paused")
+    study = launch(title="Amended", reason="Wording")
+    with pytest.raises(InputError, match="stays concealed"):
+        reveal_seed(study=study, actor=owner)
+    assert study.status == "paused"
+    set_status(study=study, actor=owner, status="closed")
+    assert reveal_seed(study=study, actor=owner) == study.sequences.get(cohort="live").seed
+    with pytest.raises(InputError, match="cannot be opened again"):
+        set_status(study=study, actor=owner, status="open")

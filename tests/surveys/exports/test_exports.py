@@ -8,6 +8,7 @@ from django.db import connection
 from openpyxl import load_workbook
 
 from studyplatform.cli import main
+from studyplatform.problems import InputError
 from studyplatform.studyfile import load_design
 from surveys.database import snapshot
 from surveys.exports import write_export
@@ -108,3 +109,12 @@ def test_a_snapshot_neither_blocks_a_participant_nor_sees_their_answer():
         thread.join()
         assert visitor.position == 2 and Answer.objects.count() == 1
     assert Answer.objects.count() == 2
+
+
+def test_an_export_replaces_an_earlier_one_whole_and_overwrites_nothing_else(study, tmp_path):
+    write_export(study, ["live"], tmp_path, wide=True)
+    write_export(study, ["live"], tmp_path)
+    assert not (tmp_path / "wide.csv").exists()
+    (tmp_path / "manifest.json").unlink()
+    with pytest.raises(InputError, match=r"study\.yaml is not from an earlier export"):
+        write_export(study, ["live"], tmp_path)

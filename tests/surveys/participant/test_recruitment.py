@@ -115,3 +115,11 @@ def test_the_rate_limit_is_per_study_and_spares_those_under_way(settings):
     assert third.status == 429 and first.answer().position == 1
     Participant.objects.update(created_at="2020-01-01T00:00Z")
     assert third.join().position == 0
+
+
+def test_a_purge_spares_the_way_back_of_someone_under_way(owner):
+    back = {"url": "https://panel.example/end?who={uid}&sig={sig}"}
+    launch(owner=owner, recruitment={"kind": "panel", "parameters": ["uid", "sig"], "finished": back})
+    visitor = Visitor().join("/s/small/?uid=7&sig=a/b%20c")
+    signed_in(owner).open(CONTACTS).send(do="purge", sure="on")
+    assert "end?who=7&sig=a%2Fb%20c" in visitor.finish()

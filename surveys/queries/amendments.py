@@ -1,0 +1,77 @@
+"""What an amendment may not do, because answers already given would then be scored or read wrongly."""
+
+from collections.abc import Iterator
+
+from studyplatform.problems import quote
+from studyplatform.studyfile import Design
+from studyplatform.studyfile.checks.common import Faults
+from studyplatform.studyfile.editing import lookup
+from surveys.models import Study
+from surveys.queries.gold import LABELS, Gold, identity
+
+FIXED: dict[tuple[str, ...], str] = {
+    ("analysis", "primary"): "The primary outcome and contrasts were frozen when the study opened.",
+    ("trial", "confidence", "points"): "Confidence on two scales could not be analysed together.",
+    ("order", "counterbalance"): "Arms within and between participants could not be analysed together.",
+}
+FIXED_WITH_A_PRIMARY: dict[tuple[str, ...], str] = {
+    ("analysis", name): "This decides the primary result, so it was frozen with the primary outcome."
+    for name in ("within_test", "between_test", "missing", "unfinished", "correction", "speeding_ms", "exclude")
+}
+
+
+def amendment_faults(study: Study, new: Design) -> Faults:
+    if new.spec.slug != study.slug:
+        yield ("slug",), "Links already use the study's slug.", f"Set it back to {quote(study.slug)}."
+    if study.opened_at:
+        yield from _fixed_keys(study.version.design, new)
+        yield from _question_and_labels(study.version.design, new)
+        for version in study.versions.filter(participants__cohort="live").distinct():
+            yield from _scales(version.design, new)
+    if study.current and study.edits:
+        yield from _lost_corrections(study, new)
+
+
+def _fixed_keys(old: Design, new: Design) -> Faults:
+    before, after = old.spec.model_dump(), new.spec.model_dump()
+    for path, cause in (FIXED | (FIXED_WITH_A_PRIMARY if old.spec.analysis.primary.metric else {})).items():
+        if lookup(before, path) != lookup(after, path):
+            yield path, cause, "Set it back, or start a new study."
+
+
+def _question_and_labels(old: Design, new: Design) -> Faults:
+    truths = {identity(old, item): item.truth for item in old.items}
+    relabelled = any(truths.get(identity(new, item), item.truth) != item.truth for item in new.items)
+    if relabelled and old.spec.trial.decision != new.spec.trial.decision:
+        cause = "The question and the truth labels both change, so earlier answers would be scored by the new question."
+        yield ("trial", "decision"), cause, "If it is another question, start a new study."
+
+
+def _scales(old: Design, new: Design) -> Faults:
+    asked = {each.name: each for _, group in old.spec.question_groups() for each in group}
+    for path, group in new.spec.question_groups():
+        for index, question in enumerate(group):
+            if was := asked.get(question.name):
+                reversed_ends = was.low != was.high and (was.low == question.high or was.high == question.low)
+                if reversed_ends or (was.kind, was.points) != (question.kind, question.points):
+                    cause = f"{quote(question.name)} has been answered on another scale."
+                    yield (*path, index, "name"), cause, "Give the changed question a new name."
+
+
+def _lost_corrections(study: Study, new: Design) -> Faults:
+    for old_id, item, field, label in _corrected_successors(study, new):
+        cause = f"The {field} label of item {old_id} was corrected to {quote(label)}, but item {item} would lose that."
+        yield ("stimuli", "file"), cause, "Put the corrected label in the table, or give a new item its own id."
+
+
+def _corrected_successors(study: Study, new: Design) -> Iterator[tuple[str, str, str, str]]:
+    """Reworded or renumbered items that still carry a label that was corrected."""
+    old, gold = study.version.design, Gold(study)
+    for before in old.items:
+        counted, was = gold.item(study.version.pk, before.id), identity(old, before)
+        for field in (each for each in LABELS if getattr(before, each) != getattr(counted, each)):
+            for item in new.items:
+                now = identity(new, item)
+                succeeds = now != was and (now.id == was.id or now.text == was.text)
+                if succeeds and getattr(item, field) != getattr(counted, field):
+                    yield before.id, item.id, field, getattr(counted, field)
