@@ -21,6 +21,11 @@ from studyplatform.tables import fold, to_number
 
 AGREEMENT = ["model", "target", "measure", "n", "value", "ci_low", "ci_high"]
 CONFUSION = ["model", "label", "gold", "items"]
+# The columns that `studyplatform risk score` adds need no entry in the study file.
+RISK_MODELS = [
+    Model(column="risk_probability", higher="worse", title="Risk model"),
+    Model(column="risk_flag", kind="label", warns=["yes"], title="Risk model's warning"),
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +40,11 @@ class Labeller:
 
 def labellers(data: Dataset) -> list[Labeller]:
     aids = [aid for aid in data.spec.aids if aid.kind in ("bands", "flag", "advice")]
-    return [_from_aid(data, aid) for aid in aids] + [_from_model(data, each) for each in data.spec.analysis.models]
+    models = data.spec.analysis.models
+    if not any(model.column.startswith("risk_") for model in models):
+        found = set(data.items.columns) - {aid.column for aid in aids}
+        models = models + [model for model in RISK_MODELS if model.column in found]
+    return [_from_aid(data, aid) for aid in aids] + [_from_model(data, each) for each in models]
 
 
 def _column(data: Dataset, name: str) -> "pd.Series[str]":

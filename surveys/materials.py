@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Self
 
-from studyplatform.problems import InputError, KeyPath
+from studyplatform.problems import InputError
 from studyplatform.studyfile import Spec, StudyFiles
 from studyplatform.studyfile.document import read_document
 from studyplatform.studyfile.load import stimuli_table
@@ -22,7 +22,7 @@ class Materials:
     spec: Spec
     rows: list[Row]
     fingerprint: str
-    additions: dict[KeyPath, Row] = field(default_factory=dict)  # entries for the study file's lists
+    new_aids: list[Row] = field(default_factory=list)
 
     @classmethod
     def of(cls, files: StudyFiles) -> Self:

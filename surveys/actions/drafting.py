@@ -62,8 +62,8 @@ def save_materials(*, study: Study, actor: User | None, materials: Materials, wh
     editor = Editor(files.text)
     for name, value in (("file", "stimuli.csv"), ("sheet", None), ("columns", None)):
         editor.set(("stimuli", name), value)
-    for path, entry in materials.additions.items():
-        editor.entries(path).append(dict(entry))
+    for aid in materials.new_aids:
+        editor.entries(("aids",)).append(dict(aid))
     save_draft(study=study, actor=actor, files=StudyFiles(editor.text, materials.csv))
     record(study, actor, "stimuli changed", what)
 

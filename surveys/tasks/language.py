@@ -8,7 +8,7 @@ import pandas as pd
 from studyplatform.language import mt
 from studyplatform.language import risk as risk_model
 from studyplatform.language.progress import part
-from studyplatform.language.risk.options import AID, FLAG, PROBABILITY
+from studyplatform.language.risk.options import AID, FLAG
 from studyplatform.problems import MOST_SHOWN
 from surveys.materials import Materials
 from surveys.queries.ratings import verdicts
@@ -59,9 +59,7 @@ def risk(work: Work) -> None:
     materials, frame = _open(work)
     frame = risk_model.score(frame, progress=work.progress)
     if not any(aid.column == FLAG or aid.name == AID["name"] for aid in materials.spec.aids):
-        materials.additions["aids",] = AID
-    if not any(model.column == PROBABILITY for model in materials.spec.analysis.models):
-        materials.additions["analysis", "models"] = {"column": PROBABILITY, "title": "Risk model", "higher": "worse"}
+        materials.new_aids.append(AID)
     _keep(work, materials, frame, f"Rows labelled higher risk: {sum(frame[FLAG] == 'yes'):,} of {len(frame):,}.")
 
 
