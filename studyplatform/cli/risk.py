@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
     from studyplatform.language.risk import Model, Texts
 
-MOST_CANDIDATES_SHOWN = 7
+MOST_CANDIDATES_SHOWN, LONGEST_LIST = 7, 600
 SHOWN = ["feature_set", "normalisation", "kernel", "features", "cv_auc", "test_auc", "sensitivity", "specificity"]
 
 
@@ -182,7 +183,8 @@ def train(args: argparse.Namespace) -> None:
     write_frame(made.comparison.round(6), table)
     print(made.comparison[SHOWN].head(MOST_CANDIDATES_SHOWN).round(3).to_string(index=False), end="\n\n")
     print(*(f"{key.capitalize()}: {text}." for key, text in made.model.card.items()), sep="\n")
-    print(f"Features: {'; '.join(map(title, classifier.features))}.\nRelevance vectors: {len(classifier.vectors)}.")
+    listed = textwrap.shorten("; ".join(map(title, classifier.features)), LONGEST_LIST, placeholder=" ...")
+    print(f"Features ({len(classifier.features)}): {listed}\nRelevance vectors: {len(classifier.vectors)}")
     print("\nThe test rows:", *evaluation_lines(made.test), f"\nComparison: {table}\nModel: {args.out}", sep="\n")
 
 

@@ -106,19 +106,13 @@ sys.exit(main(["risk", "score", *sys.argv[1:]]))
 
 
 def test_the_physician_report_shows_the_labels_and_their_auc(run, shared, labse, tmp_path):
-    folder, stimuli, study = shared / "physician-qe", tmp_path / "stimuli.csv", tmp_path / "study.yaml"
+    folder, stimuli = shared / "physician-qe", tmp_path / "stimuli.csv"
+    study = paths.FIXTURES / "physician-qe" / "study.yaml"
     run("score", folder / "bilingual_physician_annotations.xlsx", "--source", "cleaned_sentence", "--out", stimuli)
-    models = f"""analysis:
-  models:
-    - {{column: risk_probability, higher: worse, title: Risk model}}
-    - {{column: risk_label, kind: label, warns: [{options.HIGHER}], title: Risk label}}
-"""
-    study.write_text(
-        (paths.FIXTURES / "physician-qe" / "study.yaml").read_text().replace("\nanalysis:\n", f"\n{models}")
-    )
     words = ["analyse", study, "--stimuli", stimuli, "--responses", folder / "btqe_raw_data.csv", "--out", tmp_path]
     assert main([*map(str, words), "--no-mixed-models"]) == 0
     area = re.search(r"AUC +(\S+)", run("evaluate", stimuli, "--label", "adequacy_adjucated"))[1]
     report = (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert re.search(rf"Risk model.*?AUC.*?28.*?{float(area):.2f} \[", report, re.DOTALL)
-    assert options.HIGHER in report and options.LOWER in report
+    shown = re.search(r"Risk model\s+Inadequate items\s+AUC\s+28\s+(\S+)", re.sub("<[^>]+>", " ", report))
+    assert float(shown[1]) == pytest.approx(float(area), abs=0.006)
+    assert re.search("Items by “Risk model.+s warning”", report)
