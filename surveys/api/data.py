@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema, inline_serializer
 from rest_framework import serializers
@@ -19,6 +19,7 @@ from surveys.exports.participants import participant_rows
 from surveys.exports.scope import Column, Row, Scope
 from surveys.exports.sheets import participant_columns, trial_columns
 from surveys.exports.trials import trial_rows
+from surveys.models import Answer
 from surveys.models.studies import COHORTS
 
 
@@ -82,7 +83,8 @@ class Trials(RowsView):
         return self.table(request, "trials")
 
     def everything(self, scope: Scope) -> QuerySet[Any]:
-        return scope.answers("trial")
+        """As a test on each answer, not a join, so that a page is read by its ids without sorting them all."""
+        return Answer.objects.filter(Exists(scope.participants.filter(pk=OuterRef("participant"))), kind="trial")
 
     def rows(self, scope: Scope, chosen: QuerySet[Any]) -> tuple[list[Column], Iterable[Row]]:
         return trial_columns(scope), trial_rows(scope, chosen, ("main",))
