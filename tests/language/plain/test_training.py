@@ -79,6 +79,7 @@ def test_case_and_spacing_come_back_from_the_source():
 
     restored = restore_writing("Edema: take Lasix 0.5 mg (PO).", "swelling : take lasix 0. 5 mg ( po ).")
     assert restored == "Swelling: take Lasix 0.5 mg (PO)."
+    assert restore_writing("It is chronic - rest.", "it is long - term - rest.") == "It is long-term - rest."
 
 
 def test_a_folder_that_is_no_model_is_refused(tmp_path):

@@ -77,6 +77,7 @@ class BertToBert(Rewriter):
 
 def restore_writing(source: str, output: str) -> str:
     """Give back the case and spacing that word pieces lose ("0. 5 mg"), wherever the output follows the source."""
+    output = re.sub(r"(?<=[-'(]) | (?=[-')])", "", output)
     old, new = (re.findall(r"\s*(?:[^\W_]+|\S)", text) for text in (source, f" {output}"))
     bare = ([token.strip().lower() for token in tokens] for tokens in (old, new))
     for at, to, size in SequenceMatcher(None, next(bare), next(bare), autojunk=False).get_matching_blocks():
