@@ -33,6 +33,10 @@ def items_section(results: Results) -> Iterator[Block]:
     items: list[Any] = list(results.items[(results.items["phase"] == phase) & (results.items["n"] > 0)].itertuples())
     cells = {(row.item, row.arm): f"{number(row.accuracy, 1)} [{row.ci_low:.0f}, {row.ci_high:.0f}]" for row in items}
     header, labels = _item_labels(results, list(dict.fromkeys(row.item for row in items)))
+    for model in (each for each in results.labellers if each.labels):
+        header.append(model.title)
+        for item, label in model.items["label"].reindex(list(labels)).fillna(NOTHING).items():
+            labels[str(item)].append(label)
     arms = data.levels("arm")
     if 0 < len(labels) <= MOST_ITEMS_DRAWN:
         alt = "Accuracy on each item in each arm. The table below gives the values."
