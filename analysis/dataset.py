@@ -1,6 +1,5 @@
 """The tidy tables that every source of data is turned into."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,7 +10,6 @@ from numpy.typing import NDArray
 from studyplatform.studyfile import Spec
 
 Floats = NDArray[np.floating[Any]]
-Progress = Callable[[float, str], None]
 KEYS = ["participant", "arm", "phase", "item"]
 NUMBERS = ["decision", "confidence", "truth", "advice", "initial_decision", "time_ms", "revealed"]
 AS_NUMBER = {"yes": 1.0, "no": 0.0}
@@ -62,7 +60,3 @@ class Dataset:
         return sorted(
             {*self.manifest.get("cohorts", ()), *self.participants["cohort"]} & {"live", "pilot", "simulated"}
         )
-
-
-def quietly(fraction: float, doing: str) -> None:
-    """The progress callback that shows nothing."""

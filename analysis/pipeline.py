@@ -5,7 +5,7 @@ import pandas as pd
 from analysis import labels, questions
 from analysis.comparisons import Row, among, compare, row
 from analysis.contrasts import main_contrasts, main_phase
-from analysis.dataset import Dataset, Progress, quietly
+from analysis.dataset import Dataset
 from analysis.families import MIXED, tests_table, with_defaults
 from analysis.generalise import COLUMNS, LIKE_THESE, Generalisation, generalise
 from analysis.items import item_table
@@ -14,6 +14,7 @@ from analysis.results import Results
 from analysis.sample import ANALYSED, account_for, analysed_trials
 from analysis.stats.finding import Finding
 from analysis.summary import summarise, summary_table
+from studyplatform.progress import Progress, quietly
 from studyplatform.studyfile.schema.analysis import Analysis
 
 CHOICES = ("within_test", "between_test", "risk_units", "missing", "correction")

@@ -5,11 +5,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from analysis.dataset import Dataset, Progress, quietly
+from analysis.dataset import Dataset
 from analysis.labels import Labeller
 from analysis.measures import Scores
 from analysis.output import folder, write_frame
 from analysis.questions import Answers
+from studyplatform.progress import Progress, quietly
 from studyplatform.studyfile.schema.analysis import Analysis
 
 FILES = {

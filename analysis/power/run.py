@@ -11,7 +11,7 @@ import pandas as pd
 
 from analysis.comparisons import THESE_ITEMS, run_test
 from analysis.contrasts import Contrast
-from analysis.dataset import Dataset, Progress, quietly
+from analysis.dataset import Dataset
 from analysis.families import leading_test
 from analysis.generalise import LIKE_THESE, generalise
 from analysis.measures import Scores
@@ -22,6 +22,7 @@ from analysis.stats.finding import ALPHA, attempt
 from analysis.stats.mixed import FEWEST_ITEMS
 from analysis.stats.proportions import percent
 from studyplatform.problems import InputError
+from studyplatform.progress import Progress, quietly
 from studyplatform.studyfile import Design
 
 USUAL_PER_ARM = 30

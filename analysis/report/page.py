@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from analysis.dataset import Dataset, Progress
+from analysis.dataset import Dataset
 from analysis.naming import count
 from analysis.report import materials, methods, people
 from analysis.report.answer import answer
 from analysis.report.blocks import Page
 from analysis.report.outcomes import results_section
 from analysis.results import Results
+from studyplatform.progress import Progress
 
 SECTIONS = {
     "The answer": answer,

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from studyplatform.language.mt import options
-from studyplatform.language.progress import progress_bar
 from studyplatform.problems import InputError
+from studyplatform.progress import progress_bar
 from studyplatform.tables import fold
 
 if TYPE_CHECKING:

@@ -10,9 +10,9 @@ from studyplatform.language.extras import need
 from studyplatform.language.mt.options import engines as translators
 from studyplatform.language.plain import Engine, Lexicon, load_engine, load_lexicon
 from studyplatform.language.plain.options import ARCHITECTURES, DEFAULT_ENGINE, SAVE_EVERY, STEPS, Recipe
-from studyplatform.language.progress import progress_bar
 from studyplatform.language.risk.options import MODELS
 from studyplatform.problems import InputError
+from studyplatform.progress import progress_bar
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -44,22 +44,15 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from rich.console import Console
-    from rich.progress import Progress
-
     from analysis import run_power
+    from studyplatform.progress import progress_bar
     from studyplatform.studyfile import load_design
 
     design = load_design(args.study, args.stimuli)
     given = {name: value for name in PASSED_ON if (value := getattr(args, name)) is not None}
     sds = {name: value for name in SDS if (value := getattr(args, f"{name}_sd")) is not None}
     pilot = _pilot(args, design)
-    with Progress(console=Console(stderr=True)) as bar:
-        task = bar.add_task("Starting", total=1, visible=False)
-
-        def progress(done: float, doing: str) -> None:
-            bar.update(task, completed=done, description=doing, visible=True)
-
+    with progress_bar() as progress:
         table = run_power(design, args.out, pilot=pilot, sds=sds, progress=progress, **given)
     powers = table.pivot_table("power", ["participants", "items"], "claim", sort=False).rename_axis(columns=None)
     print(powers.map("{:.0%}".format).reset_index().to_string(index=False))

@@ -6,9 +6,9 @@ import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from studyplatform.language.progress import progress_bar
 from studyplatform.language.risk import options
 from studyplatform.problems import InputError, Problem
+from studyplatform.progress import progress_bar
 
 if TYPE_CHECKING:
     import pandas as pd

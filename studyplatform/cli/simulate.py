@@ -26,13 +26,11 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     study = launched_study(args.slug)
-    from rich.console import Console
-    from rich.progress import track
-
+    from studyplatform.progress import progress_bar
     from surveys.bots import Behaviour, simulate
 
     behaviour = Behaviour(args.accuracy, dict(args.effect), args.drop_out)
-    bots = simulate(study, args.participants, args.seed, behaviour)
-    screen = Console(stderr=True)
-    count = len(list(track(bots, "Simulating", args.participants, console=screen, disable=not screen.is_terminal)))
-    print(f"Added {count} simulated participants to {study.slug}. They are kept apart from real ones.")
+    with progress_bar() as progress:
+        for done, _ in enumerate(simulate(study, args.participants, args.seed, behaviour), 1):
+            progress(done / args.participants, "Simulating")
+    print(f"Added {args.participants} simulated participants to {study.slug}. They are kept apart from real ones.")

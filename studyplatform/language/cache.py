@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager
 from typing import Any
 
 from studyplatform import paths
-from studyplatform.language.progress import Progress
+from studyplatform.progress import Progress
 
 FILE = "language-cache.sqlite3"
 

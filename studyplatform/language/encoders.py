@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from studyplatform.language.cache import Cache
 from studyplatform.language.extras import need
 from studyplatform.language.models import locate
-from studyplatform.language.progress import Progress
+from studyplatform.progress import Progress
 
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 LABSE = "sentence-transformers/LaBSE"

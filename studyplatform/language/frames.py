@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from studyplatform.language.progress import Progress, progress_bar
 from studyplatform.problems import InputError, Problem, quote, suggest
+from studyplatform.progress import Progress, progress_bar
 from studyplatform.tables import Table, fold, read_file, restore, to_number, to_yes_no, write_csv
 
 __all__ = [

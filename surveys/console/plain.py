@@ -9,6 +9,7 @@ from studyplatform.problems import InputError
 from surveys.actions.wording import VARIANT, save_plain_wording
 from surveys.console.desk import StudyDesk, study_view
 from surveys.materials import Materials
+from surveys.replies import MAX_TEXT
 
 
 @dataclass
@@ -81,6 +82,8 @@ def _save(desk: StudyDesk, materials: Materials, reviews: list[Review]) -> HttpR
                 f"accept.{review.number}.{index}" in desk.request.POST,
             )
         wording[review.number] = desk.text(f"own.{review.number}").strip() or review.plain
+        if len(wording[review.number]) > MAX_TEXT:
+            raise InputError(f"Keep each wording within {MAX_TEXT:,} characters.")
         review.reasons = [finding.explanation for finding in guard(review.source, wording[review.number])]
         review.own = desk.text(f"own.{review.number}")
     if refused := sum(bool(review.reasons) for review in reviews):

@@ -3,10 +3,11 @@
 import hashlib
 import tempfile
 import zipfile
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from studyplatform.problems import InputError
+from studyplatform.progress import Progress
 from surveys.database import snapshot
 from surveys.exports.formats import WRITERS
 from surveys.exports.provenance import write_provenance
@@ -17,7 +18,6 @@ from surveys.models import Study
 TABLES = ("trials", "participants", "items", "pages", "checks", "comments", "wide", "codebook")
 SUFFIXES = {"csv": "csv", "xlsx": "xlsx", "stata": "dta", "spss": "sav"}
 FORMATS = [*WRITERS, "archive"]
-Progress = Callable[[float, str], None]
 
 
 def write_export(

@@ -11,8 +11,8 @@ from pathlib import Path
 from django.db import Error, connection
 
 from studyplatform.problems import InputError
+from studyplatform.progress import Progress
 from surveys.actions.jobs import beat, claim_job, fail_job, finish_job
-from surveys.exports import Progress
 from surveys.models import Job
 from surveys.models.jobs import DATA_JOBS
 from surveys.tasks.work import Work

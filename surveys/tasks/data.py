@@ -1,7 +1,7 @@
 """Jobs on participants' answers."""
 
 import analysis
-from studyplatform.language.progress import part
+from studyplatform.progress import part
 from studyplatform.studyfile import parse_design
 from surveys.exports import write_export, zip_folder
 from surveys.tasks.work import Work

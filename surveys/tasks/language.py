@@ -7,9 +7,9 @@ import pandas as pd
 
 from studyplatform.language import mt
 from studyplatform.language import risk as risk_model
-from studyplatform.language.progress import part
 from studyplatform.language.risk.options import AID, FLAG
 from studyplatform.problems import MOST_SHOWN
+from studyplatform.progress import part
 from surveys.materials import Materials
 from surveys.queries.ratings import verdicts
 from surveys.tasks.work import Work

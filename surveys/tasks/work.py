@@ -2,7 +2,7 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from surveys.exports import Progress
+from studyplatform.progress import Progress
 from surveys.materials import Materials
 from surveys.models import Job
 from surveys.queries.results import FINDINGS

@@ -11,8 +11,8 @@ from pathlib import Path
 from studyplatform.language.cache import cached
 from studyplatform.language.mt.options import comet_folder, comet_program, setting
 from studyplatform.language.mt.results import RowError
-from studyplatform.language.progress import Progress
 from studyplatform.problems import InputError
+from studyplatform.progress import Progress
 
 MODEL = "wmt21-comet-qe-mqm"
 # COMET imports pkg_resources, which newer setuptools lacks. Newer Lightning refuses checkpoints that hold objects.

@@ -14,8 +14,8 @@ from studyplatform.language.cache import cached
 from studyplatform.language.encoders import Encoded, Encoder, load_encoder
 from studyplatform.language.mt.options import setting
 from studyplatform.language.mt.results import RowError
-from studyplatform.language.progress import Progress
 from studyplatform.problems import InputError, Problem
+from studyplatform.progress import Progress
 from studyplatform.tables import read_bytes
 
 SHIPPED = Path(__file__).with_name("head.json")

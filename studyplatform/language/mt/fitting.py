@@ -10,8 +10,8 @@ from studyplatform.language.encoders import LABSE, Encoder, load_encoder
 from studyplatform.language.mt.corpora import critical_errors, direct_assessments
 from studyplatform.language.mt.estimator import FEATURES, Head, pair_features
 from studyplatform.language.mt.results import RowError
-from studyplatform.language.progress import Progress, part
 from studyplatform.problems import InputError
+from studyplatform.progress import Progress, part
 
 PENALTY = 100
 SEED = 0

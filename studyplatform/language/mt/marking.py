@@ -9,7 +9,7 @@ from studyplatform.language.clinical import VERSION, Finding, check
 from studyplatform.language.clinical.finding import Span
 from studyplatform.language.frames import add_column
 from studyplatform.language.mt.results import RowError, add_results
-from studyplatform.language.progress import Progress
+from studyplatform.progress import Progress
 from studyplatform.studyfile.spans import find_spans
 
 MOST_CHARACTERS = 2000

@@ -14,7 +14,7 @@ from studyplatform.language.mt.detection import language_of, wrong_language
 from studyplatform.language.mt.estimator import estimate
 from studyplatform.language.mt.marking import add_checks
 from studyplatform.language.mt.results import RowError, add_problems, add_results
-from studyplatform.language.progress import Progress, part
+from studyplatform.progress import Progress, part
 
 Pairs = Sequence[tuple[str, str]]
 Scorer = Callable[[Pairs, Progress], tuple[Sequence[float | RowError], str]]

@@ -9,9 +9,9 @@ from studyplatform.language.mt.engines import open_engine
 from studyplatform.language.mt.engines.base import Engine
 from studyplatform.language.mt.notes import split_notes
 from studyplatform.language.mt.results import RowError, add_problems
-from studyplatform.language.progress import Progress, part
 from studyplatform.language.sentences import LIST_MARK
 from studyplatform.problems import InputError
+from studyplatform.progress import Progress, part
 
 
 def translate(

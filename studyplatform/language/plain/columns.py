@@ -11,9 +11,9 @@ from studyplatform.language.plain.engines import Engine, load_engine
 from studyplatform.language.plain.lexicon import Lexicon, default_lexicon
 from studyplatform.language.plain.measuring import measure_text
 from studyplatform.language.plain.rewriting import rewrite_texts
-from studyplatform.language.progress import Progress
 from studyplatform.language.sentences import split_sentences
 from studyplatform.problems import InputError, Problem, quote
+from studyplatform.progress import Progress
 from studyplatform.tables import fold, read_bytes, to_text
 
 

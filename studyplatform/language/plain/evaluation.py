@@ -17,8 +17,8 @@ from studyplatform.language.plain.guarding import guard
 from studyplatform.language.plain.lexicon import Lexicon, default_lexicon
 from studyplatform.language.plain.measuring import measure_text
 from studyplatform.language.plain.rewriting import deliver, propose, unguarded
-from studyplatform.language.progress import Progress, part
 from studyplatform.problems import InputError, quote
+from studyplatform.progress import Progress, part
 
 NOTHING, REFERENCE, EVERY = "do nothing", "reference", "all"
 

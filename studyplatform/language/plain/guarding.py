@@ -34,7 +34,7 @@ def guard(source: str, rewrite: str, lexicon: Lexicon | None = None) -> list[Fin
         return []
     lexicon = lexicon or default_lexicon()
     texts = Texts(_unexplained(source, lexicon), _unexplained(rewrite, lexicon))
-    findings = check(_drugs_only(texts.source), _drugs_only(texts.other), "en", "en")
+    findings = check(texts.source, texts.other, "en", "en")
     # A translation may convert units, reorder amounts and fold "not" into a word. A rewrite may not.
     if not any(each.category not in ("drug", "negation") for each in findings):
         findings += _in_order(texts, "number", FIGURE) + _in_order(texts, "unit", PER_UNIT)
@@ -73,11 +73,6 @@ def _unexplained(text: str, lexicon: Lexicon) -> str:
     return text
 
 
-def _drugs_only(text: str) -> str:
-    """Hide a plain word that ends like a drug's name (albuterol)."""
-    return re.sub("(?i)cholesterol", "___________", text)
-
-
 def _in_order(texts: Texts, category: str, pattern: re.Pattern[str]) -> list[Finding]:
     return _differences(texts, category, list(pattern.finditer(texts.source)), list(pattern.finditer(texts.other)))
 
@@ -103,7 +98,7 @@ def _negated(negation: re.Match[str]) -> str:
 
 def _drug_order(texts: Texts) -> list[Finding]:
     """Drugs that trade places may have traded doses."""
-    old, new = drugs(_drugs_only(texts.source)), drugs(_drugs_only(texts.other))
+    old, new = drugs(texts.source), drugs(texts.other)
     moved = [(was, now) for was, now in zip(old, new, strict=False) if old[was] != new[now]]
     return [texts.differ("drug", *moved[0])] if moved else []
 

@@ -7,8 +7,8 @@ from dataclasses import replace
 from studyplatform.language.plain.changes import Change, Rewrite, apply_changes
 from studyplatform.language.plain.engines import Engine, load_engine
 from studyplatform.language.plain.guarding import guard, invented
-from studyplatform.language.progress import Progress
 from studyplatform.language.sentences import split_sentences
+from studyplatform.progress import Progress
 
 BATCH = 32
 

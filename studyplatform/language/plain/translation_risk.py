@@ -9,9 +9,9 @@ from analysis.stats.means import paired
 from studyplatform.language import frames, mt, risk
 from studyplatform.language.plain.columns import filled_column, rewrite
 from studyplatform.language.plain.engines import Engine
-from studyplatform.language.progress import Progress, part
 from studyplatform.language.risk.options import BASIS, CAVEAT, FLAG, PROBABILITY, REASONS
 from studyplatform.problems import InputError
+from studyplatform.progress import Progress, part
 
 PLAIN = "plain"
 

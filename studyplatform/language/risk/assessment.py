@@ -7,7 +7,6 @@ import pandas as pd
 
 from studyplatform.language import clinical
 from studyplatform.language.mt.detection import name_of
-from studyplatform.language.progress import Progress
 from studyplatform.language.risk.features import COLUMN, FAMILIES, FAMILY_OF, title
 from studyplatform.language.risk.features.base import Reading, Readings
 from studyplatform.language.risk.features.checks import CARE_DETAIL
@@ -15,6 +14,7 @@ from studyplatform.language.risk.model import Classifier, Floats, Model
 from studyplatform.language.risk.options import HIGHER, LOWER
 from studyplatform.language.risk.texts import Texts, as_values
 from studyplatform.problems import InputError, quote
+from studyplatform.progress import Progress
 
 MOST_REASONS, MOST_WORDS = 3, 5
 LEAST_WEIGHT = 0.1

@@ -7,7 +7,6 @@ from pathlib import Path
 import pandas as pd
 
 from studyplatform.language.frames import add_column, column
-from studyplatform.language.progress import Progress, part
 from studyplatform.language.risk import options
 from studyplatform.language.risk.assessment import Assessment, Reason, apply
 from studyplatform.language.risk.diagnostics import check_probability
@@ -15,6 +14,7 @@ from studyplatform.language.risk.model import Model
 from studyplatform.language.risk.texts import USUAL, Texts
 from studyplatform.language.sentences import split_sentences
 from studyplatform.problems import InputError, quote, suggest
+from studyplatform.progress import Progress, part
 
 DEFAULTS = Path(__file__).with_name("defaults")
 SIDES = ("translation", "backtranslation")

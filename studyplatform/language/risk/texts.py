@@ -11,12 +11,12 @@ from studyplatform.language.clinical import base_language
 from studyplatform.language.frames import column, has_column, number_column, row_problem
 from studyplatform.language.mt.detection import language_of
 from studyplatform.language.mt.options import language_tag
-from studyplatform.language.progress import Progress, part
 from studyplatform.language.risk.features import COLUMN, FAMILIES, FAMILY_OF, checks
 from studyplatform.language.risk.features.base import Family, Reading, Readings, Request
 from studyplatform.language.risk.model import Floats
 from studyplatform.language.risk.options import PAPER_FAMILIES, PRESETS
 from studyplatform.problems import InputError, quote, suggest
+from studyplatform.progress import Progress, part
 
 REPORT_EVERY = 100
 

@@ -11,7 +11,6 @@ from scipy.sparse.csgraph import connected_components
 
 from analysis.naming import estimate
 from studyplatform.language.frames import column, has_column, number_column
-from studyplatform.language.progress import Progress, part
 from studyplatform.language.risk.candidates import Plan, comparison, cross_validate
 from studyplatform.language.risk.diagnostics import check_probability
 from studyplatform.language.risk.evaluation import Evaluation, evaluate
@@ -23,6 +22,7 @@ from studyplatform.language.risk.resources import USAS
 from studyplatform.language.risk.splits import Positions, Rows, hold_out
 from studyplatform.language.risk.texts import USUAL, Texts, as_values, named_sets
 from studyplatform.problems import InputError, quote
+from studyplatform.progress import Progress, part
 from studyplatform.tables import fold
 
 DOCUMENT_COLUMNS = ("document", "document_id", "doc_id", "note", "note_id")

@@ -7,8 +7,8 @@ from studyplatform.language.models import locate
 from studyplatform.language.plain.guarding import guard
 from studyplatform.language.plain.lexicon import Lexicon
 from studyplatform.language.plain.neural.base import best_device
-from studyplatform.language.progress import Progress
 from studyplatform.problems import InputError, quote
+from studyplatform.progress import Progress
 
 BATCH = 16
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from studyplatform.language.progress import Progress
+from studyplatform.progress import Progress
 
 WORD = re.compile(r"\d+(?:[.,:/]\d+)*[^\W_]*|[^\W_]+(?:['’-][^\W_]+)*")
 

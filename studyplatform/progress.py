@@ -7,6 +7,10 @@ Progress = Callable[[float, str], None]
 """Called with the share done, from 0 to 1, and a few words on what is being done."""
 
 
+def quietly(done: float, doing: str) -> None:
+    """The progress that shows nothing."""
+
+
 def part(progress: Progress | None, start: float, end: float) -> Progress:
     """The progress of one step, as the stretch from `start` to `end` of the whole."""
 
