@@ -1,4 +1,5 @@
 import csv
+import random
 from dataclasses import replace
 
 import pytest
@@ -153,3 +154,28 @@ def test_longitudinal_redcap(read):
     assert scores[["arm", "phase", "value"]].to_numpy().tolist() == [["aided", "first", 50], ["aided", "second", 100]]
     with pytest.raises(InputError, match=r"Name the last one as responses\.finished"):
         read([[*rows[0], "consent_complete"], *rows[1:]], REDCAP)
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_any_wide_layout_gives_back_the_long_table_that_it_was_made_from(read, seed):
+    chance = random.Random(seed)
+    people = {f"{number:03}": chance.choice(["control", "With score"]) for number in range(chance.randint(2, 8))}
+    long = {
+        (person, item): (chance.choice("12"), chance.randint(1, 5))
+        for person in people
+        for item in range(1, 7)
+        if item == 1 or chance.random() < 0.8
+    }
+    wide = [{"ResponseId": person, "group": arm, "Q9": ""} | dict.fromkeys(LOOP, "") for person, arm in people.items()]
+    for row in wide:
+        for (person, item), (decision, confidence) in long.items():
+            row |= {f"{item}_Q2": decision, f"{item}_Q3": confidence} if person == row["ResponseId"] else {}
+    names = chance.sample(list(wide[0]), len(wide[0]))
+    header = [chance.choice([str.lower, str.upper, " {} ".format])(name) for name in names]
+    body = [[row[name] for name in names] for row in chance.sample(wide, len(wide))]
+    saved = {"encoding": chance.choice(["utf-8", "utf-8-sig", "utf-16"]), "delimiter": chance.choice(",;\t")}
+    trials = read([header, *body], **saved).trials.dropna(subset="decision")
+    found = {
+        (row.participant, " abcdef".index(row.item)): (row.decision, row.confidence) for row in trials.itertuples()
+    }
+    assert found == {key: (decision == "1", confidence) for key, (decision, confidence) in long.items()}

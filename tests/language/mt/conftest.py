@@ -17,7 +17,6 @@ def own_home(monkeypatch, tmp_path):
 @pytest.fixture
 def apertium(monkeypatch):
     needs.program("apertium")
-    needs.module("py3langid")
     monkeypatch.setenv("STUDYPLATFORM_MT_PROGRAM_EN_ES", "apertium -u eng-spa")
     monkeypatch.setenv("STUDYPLATFORM_MT_PROGRAM_ES_EN", "apertium -u spa-eng")
 
@@ -41,7 +40,6 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def stand_in(monkeypatch):
     """A service on loopback. It gives the replies in `script` first, then `answer`'s; `waits` are the client's."""
-    needs.module("py3langid")
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.bodies, server.script, server.waits = [], [], []
         server.url = f"http://127.0.0.1:{server.server_port}"

@@ -27,7 +27,6 @@ def sentences(*texts):
 @pytest.fixture
 def script(monkeypatch):
     """Make a Python statement, run on each `line`, the program that translates English to German."""
-    needs.module("py3langid")
 
     def use(statement):
         command = [sys.executable, "-S", "-c", f"import sys\nfor line in sys.stdin: {statement}"]
@@ -38,7 +37,6 @@ def script(monkeypatch):
 
 @pytest.fixture
 def transformers():
-    needs.module("py3langid")
     needs.module("torch")
     return needs.module("transformers")
 
@@ -167,7 +165,6 @@ def test_an_opus_model_is_told_its_language_and_an_unfinished_reply_is_refused(t
     ],
 )
 def test_only_a_text_clearly_in_another_language_is_flagged(text, language, flagged):
-    needs.module("py3langid")
     assert bool(wrong_language(text, language)) == flagged
 
 
