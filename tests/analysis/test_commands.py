@@ -36,7 +36,8 @@ def test_an_export_and_its_trials(make_export, tmp_path, capsys):
     assert sorted(alone["p"].dropna()) == pytest.approx(sorted(whole["p"].dropna()))
 
 
-def test_power_from_a_pilot(make_export, tmp_path, capsys):
+def test_power_from_a_pilot(make_export, tmp_path, capsys, monkeypatch):
+    monkeypatch.setenv("TTY_COMPATIBLE", "1")  # the progress bar is drawn only on a terminal
     export = make_export(cohort="pilot")
     sizes = ["--participants", "8", "12", "--items", "6", "--simulations", "3", "--effect", "10"]
     assert (

@@ -12,7 +12,7 @@ from studyplatform.language.clinical.lexicon import LETTER, WORDS
 # The endings of international nonproprietary names, as `_sound` spells them.
 STEMS = re.compile(
     r"\w{3,}(?:pril|olol|sartan|vastatin|dipin|cilin|micin|ciclin|floxacin|prazol|conazol|tidin|acepam|acolam|triptan|"
-    r"gliptin|glifloci?n|glutid|parin|xaban|setron|oxetin|afil|[iu]mab|tinib|[aeio]vir|profen|tiacid|dronat|(?<!choles)terol)"
+    r"gliptin|glifloci?n|glutid|parin|xaban|setron|oxetin|afil|[iu]mab|tinib|[aeio]vir|profen|tiacid|dronat|(?<!oles)terol)"
 )
 SOUNDS = {"ph": "f", "th": "t", "ch": "c", "qu": "cu", "y": "i", "k": "c", "z": "c"}
 

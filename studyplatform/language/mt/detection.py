@@ -5,8 +5,9 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
+import py3langid
+
 from studyplatform.language.clinical import base_language
-from studyplatform.language.extras import need
 from studyplatform.language.mt.options import LANGUAGES, language_tag
 
 SCRIPTS = {"zh": "CJK", "ar": "ARABIC", "ru": "CYRILLIC", "ko": "HANGUL", "hi": "DEVANAGARI"}
@@ -16,13 +17,13 @@ LEAD = 20
 
 def language_of(texts: Iterable[str]) -> str:
     sample = " ".join(texts)[:20_000]
-    return "zh" if _script(sample) == "CJK" else str(need("py3langid").classify(sample)[0])
+    return "zh" if _script(sample) == "CJK" else str(py3langid.classify(sample)[0])
 
 
 def wrong_language(text: str, expected: str) -> str:
     """A sentence that says so if the text is clearly in another language than the one expected, else nothing."""
     base = base_language(expected)
-    ranked = dict(need("py3langid").rank(text))
+    ranked = dict(py3langid.rank(text))
     offered = {base_language(tag) for tag in LANGUAGES}
     script = _script(text)
     if not script or base not in ranked:

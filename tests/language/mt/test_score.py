@@ -48,7 +48,7 @@ def pairs(*rows):
 
 @pytest.fixture
 def models():
-    for name in ("sentence_transformers", "sacrebleu", "py3langid"):
+    for name in ("sentence_transformers", "sacrebleu"):
         needs.module(name)
 
 

@@ -88,7 +88,7 @@ def test_no_shipped_model_needs_other_peoples_word_lists():
 
 def test_the_base_install_scores_with_the_light_model(tmp_path):
     ROWS.to_csv(tmp_path / "in.csv", index=False)
-    extras = "torch sentence_transformers transformers spacy sklearn fastrvm pymusas spellchecker py3langid pooch"
+    extras = "torch sentence_transformers transformers spacy sklearn fastrvm pymusas spellchecker pooch"
     code = f"""
 import sys
 from importlib.machinery import PathFinder
