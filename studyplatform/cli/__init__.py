@@ -4,6 +4,7 @@ import argparse
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import Any
 
 from studyplatform.problems import InputError
 
@@ -27,6 +28,15 @@ COMMANDS = {
 }
 
 
+def add_command(commands: Any, name: str, summary: str, **defaults: object) -> argparse.ArgumentParser:
+    """A command or a step of one. Its summary is its line in the list, and opens its own help as a sentence."""
+    command: argparse.ArgumentParser = commands.add_parser(
+        name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
+    )
+    command.set_defaults(**defaults)
+    return command
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     parser = argparse.ArgumentParser(
@@ -34,7 +44,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
-        command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        command = add_command(commands, name, summary)
         if words[:1] == [name]:
             module = import_module(f"studyplatform.cli.{name}")
             module.arguments(command)

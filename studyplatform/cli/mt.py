@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from studyplatform.cli import add_command
 from studyplatform.language.mt import options
 from studyplatform.problems import InputError
 from studyplatform.progress import progress_bar
@@ -17,9 +18,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
     steps = parser.add_subparsers(title="steps", metavar="STEP", required=True)
 
     def step(name: str, action: Any, summary: str) -> Any:
-        command = steps.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
-        command.set_defaults(action=action)
-        return command.add_argument
+        return add_command(steps, name, summary, action=action).add_argument
 
     _translate_arguments(step("translate", _translate, "split notes into sentences, translate and backtranslate"))
     _score_arguments(step("score", _score, "estimate each translation's quality without a reference"))

@@ -6,6 +6,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from studyplatform.cli import add_command
 from studyplatform.language.extras import need
 from studyplatform.language.mt.options import engines as translators
 from studyplatform.language.plain import Engine, Lexicon, load_engine, load_lexicon
@@ -38,9 +39,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
             _compare,
         ),
     ):
-        command = steps.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
-        add_arguments(command)
-        command.set_defaults(step=step)
+        add_arguments(add_command(steps, name, summary, step=step))
 
 
 def run(args: argparse.Namespace) -> None:

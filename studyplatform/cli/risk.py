@@ -6,6 +6,7 @@ import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from studyplatform.cli import add_command
 from studyplatform.language.risk import options
 from studyplatform.problems import InputError, Problem
 from studyplatform.progress import progress_bar
@@ -30,9 +31,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
         (resources, _resources_options),
     ):
         summary = str(step.__doc__)
-        command = steps.add_parser(step.__name__, help=summary[0].lower() + summary[1:-1], description=summary)
-        add_options(command)
-        command.set_defaults(step=step)
+        add_options(add_command(steps, step.__name__, summary[0].lower() + summary[1:-1], step=step))
 
 
 def run(args: argparse.Namespace) -> None:
