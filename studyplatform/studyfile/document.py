@@ -10,6 +10,7 @@ from ruamel.yaml.events import CollectionEndEvent, CollectionStartEvent
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
 
 from studyplatform.problems import InputError, KeyPath, Problem, quote
+from studyplatform.tables.reader import unfenced
 
 MAX_SIZE = 2**19
 MAX_DEPTH = 20
@@ -40,6 +41,7 @@ class Document:
 def read_document(text: str, name: str) -> Document:
     if len(text) > MAX_SIZE:
         raise InputError(Problem(name, "", f"A study file can hold at most {MAX_SIZE:,} characters."))
+    text = unfenced(text)
     try:
         _check_shape(text, name)
         root = YAML(typ="safe", pure=True).compose(text)

@@ -13,6 +13,7 @@ from ruamel.yaml.scalarstring import LiteralScalarString
 
 from studyplatform.problems import InputError, KeyPath
 from studyplatform.studyfile.document import read_document
+from studyplatform.tables.reader import unfenced
 
 
 class _TextResolver(VersionedResolver):
@@ -33,7 +34,7 @@ class Editor:
         self._yaml.preserve_quotes, self._yaml.width = True, 120
         self._yaml.indent(mapping=2, sequence=4, offset=2)
         with _refusing():
-            self._root = self._yaml.load(text)
+            self._root = self._yaml.load(unfenced(text))
 
     def set(self, path: KeyPath, value: Any) -> None:
         """Set a key. None removes it, so that its default applies."""

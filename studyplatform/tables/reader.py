@@ -23,6 +23,7 @@ ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 TWO_HIGH_BYTES = re.compile(rb"[\xa1-\xfe]{2}")
 ROWS_BEFORE_HEADER = 30
 CHUNK = 2000
+FENCE = re.compile(r"```+[\w ]*")
 COMMA_NUMBER = re.compile(r"[-+−]?[0-9]+,[0-9]+")
 Rows = Iterator[list[str]]
 
@@ -103,6 +104,17 @@ def to_text(data: bytes, name: str) -> str:
     return text
 
 
+def unfenced(text: str) -> str:
+    """Without the Markdown fence that it was copied with, or either half of one. Lines keep their numbers."""
+    start, end = len(text) - len(text.lstrip()), len(text.rstrip())
+    last = max(text.rfind("\n", 0, end), text.rfind("\r", 0, end)) + 1
+    if FENCE.fullmatch(text, last, end):
+        text = text[:last]
+    if (opening := FENCE.match(text, start)) and text.startswith(("\n", "\r"), opening.end()):
+        text = text[:start] + text[opening.end() :]
+    return text
+
+
 def read_file(path: Path | str, *, sheet: str = "", expect: Collection[str] = ()) -> Table:
     return read_table(read_bytes(Path(path)), str(path), sheet=sheet, expect=expect, limits=LOCAL)
 
@@ -116,7 +128,7 @@ def read_table(
     if data.startswith(b"PK\x03\x04"):
         sheets = _sheets(data, name, sheet, limits)
         return _collect(*_best(sheets, wanted, by_fit=False)[1:], name, limits)
-    text = to_text(data, name).encode()
+    text = unfenced(to_text(data, name)).encode()
     separator, top, rows = _best({each: _csv_rows(text, each, name) for each in ",;\t|"}, wanted)
     table = _collect(top, rows, name, limits)
     table.decimal_comma = separator == ";" and any(

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from studyplatform.paths import FIXTURES
 from studyplatform.problems import InputError
-from studyplatform.studyfile import Design, StudyFiles, load_design, parse_design, read_files
+from studyplatform.studyfile import Design, StudyFiles, load_design, parse_design, parse_spec, read_files
 from studyplatform.studyfile.bundle import pack, unpack
 from studyplatform.studyfile.document import read_document
 from studyplatform.studyfile.editing import edited
@@ -205,3 +205,15 @@ def test_inverted_truth_labels_leave_advice_alone_and_a_variant_keeps_its_role()
     items.append(items[1] | {"role": "", "variant": "plain"})
     made = design(items, stimuli=BASE["stimuli"] | {"truth": {"yes": ["no"], "no": ["yes"]}})
     assert (made.items[0].truth, made.items[0].cells["advice"], made.items[2].role) == ("no", "yes", "attention")
+
+
+@pytest.mark.parametrize("before", ["```yaml\n", ""])
+def test_a_study_file_copied_with_its_markdown_fence_is_read_and_edited(before):
+    text = files().text
+    fenced = f"{before}{text}\n```\n"
+    assert parse_spec(fenced) == parse_spec(text)
+    assert edited(fenced, {("title",): "New"}).split() == edited(text, {("title",): "New"}).split()
+
+
+def test_a_fence_that_ends_the_last_text_of_a_study_file_stays():
+    assert read_document("text: |\n  ```\n  x\n  ```\n", "study.yaml").tree == {"text": "```\nx\n```\n"}

@@ -131,3 +131,16 @@ def test_a_point_is_ambiguous_only_in_a_file_with_decimal_commas():
 @example("Faë Mâdî-Tuçrôgä")
 def test_valid_utf_8_is_never_read_as_anything_else(text):
     assert cells(f"arm\n{text}\n".encode()) == [["arm"], [text]]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(("before", "after"), [("```csv\n", "```\n\n"), ("", "```"), ("\n```\n", "")])
+def test_a_markdown_fence_is_not_a_row(before, after, end):
+    data = f"{before}source\nRest.\n{after}".replace("\n", end).encode()
+    assert cells(data) == [["source"], ["Rest."]]
+    assert list(read_table(data, "t.csv").row_numbers) == [2 + before.count("\n")]
+
+
+def test_a_fence_in_a_cell_stays():
+    rows = [["id", "code"], ["1", "```\nx = 1\n```"]]
+    assert cells(saved(rows)) == rows
