@@ -20,7 +20,8 @@ def handle(error: Exception, context: Any) -> Response | None:
         case Incomplete():
             return Response({"detail": "Some answers are missing or faulty.", "errors": error.errors}, 400)
         case Refused():
-            return Response({"detail": error.message, "reason": error.reason}, 429 if error.reason == "busy" else 403)
+            way_back = {"completion_code": error.code, "return_url": error.url}
+            return Response({"detail": error.message, "reason": error.reason} | way_back, error.status)
         case RecursionError():
             return Response({"detail": "The request is nested too deeply."}, 400)
         case OperationalError() | InterfaceError():

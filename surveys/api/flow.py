@@ -21,7 +21,8 @@ from surveys.api.base import valid
 from surveys.models import Participant, Study
 from surveys.presenting import present, present_closing, prose, requested_aid
 from surveys.queries.admission import Refused, consent_stands, recruited_token, recruitment_ids
-from surveys.queries.visitors import find_participant, waiting_page, way_back
+from surveys.queries.exits import way_back
+from surveys.queries.visitors import find_participant, waiting_page
 from surveys.tokens import SHAPE, new_token
 
 # The flow uses no cookies, so a front end on any site may call it.

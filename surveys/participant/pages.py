@@ -17,7 +17,8 @@ from surveys.participant.forms import fill
 from surveys.participant.visit import Visit, participant_view
 from surveys.presenting import present, present_closing, requested_aid, script
 from surveys.queries.admission import recruitment_ids
-from surveys.queries.visitors import waiting_page, way_back
+from surveys.queries.exits import way_back
+from surveys.queries.visitors import waiting_page
 from surveys.replies import Incomplete, Replies
 from surveys.tokens import new_token
 

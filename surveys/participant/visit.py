@@ -111,4 +111,4 @@ def _respond(view: Callable[..., HttpResponse], visit: Visit, parts: dict[str, s
             return visit.render("stranger", status=403)
         return view(visit, **parts)
     except Refused as refusal:
-        return visit.render("refused", status=429 if refusal.reason == "busy" else 403, refusal=refusal)
+        return visit.render("refused", status=refusal.status, refusal=refusal)

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from surveys.models import Study
 from surveys.queries.allocations import is_full
+from surveys.queries.exits import way_back_when_full
 from surveys.tokens import derived_token, hashed
 
 # A placeholder that a panel left unfilled does not match, or everyone would be the same participant.
@@ -23,8 +24,9 @@ REASONS = {
 
 
 class Refused(Exception):
-    def __init__(self, reason: str) -> None:
-        self.reason, self.message = reason, REASONS[reason]
+    def __init__(self, reason: str, code: str = "", url: str = "") -> None:
+        self.reason, self.message, self.code, self.url = reason, REASONS[reason], code, url
+        self.status = 429 if reason == "busy" else 403
 
 
 def recruitment_ids(study: Study, given: Mapping[str, str]) -> dict[str, str]:
@@ -54,7 +56,7 @@ def check_admission(study: Study, cohort: str, token: str, ids: Mapping[str, str
     if cohort == "live" and recruitment.kind != "open" and not ids and not is_invited(study, token):
         raise Refused("link")
     if is_full(study, cohort):
-        raise Refused("full")
+        raise Refused("full", *way_back_when_full(study, ids))
 
 
 def consent_stands(study: Study, number: str) -> bool:

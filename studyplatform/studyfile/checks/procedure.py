@@ -6,6 +6,7 @@ from itertools import pairwise
 from studyplatform.problems import quote
 from studyplatform.studyfile.checks.common import Faults, repeated, unknown
 from studyplatform.studyfile.schema import Spec
+from studyplatform.studyfile.schema.recruitment import EXITS
 
 
 def check(spec: Spec) -> Faults:
@@ -93,7 +94,7 @@ def _counterbalance(spec: Spec) -> Faults:
 def _recruitment(spec: Spec) -> Faults:
     recruitment = spec.recruitment
     known = ["code", *recruitment.link_parameters]
-    for name in ("finished", "screened_out", "no_consent"):
+    for name in EXITS:
         names = re.findall(r"\{([^{}]*)\}", getattr(recruitment, name).url)
         yield from unknown(("recruitment", name, "url"), names, known, "link parameter")
     for index, question in enumerate(spec.compensation.questions):

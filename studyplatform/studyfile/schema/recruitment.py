@@ -8,12 +8,16 @@ from studyplatform.studyfile.schema.base import Labels, Section, key
 
 Address = Annotated[str, StringConstraints(pattern=r"^(https?://[A-Za-z0-9.:-]+([/?][^\s<>\"]*)?)?$")]
 PROLIFIC_RETURN = "https://app.prolific.com/submissions/complete?cc={code}"
+EXITS = ("finished", "screened_out", "no_consent", "turned_away")
 PARAMETERS = {"prolific": ["PROLIFIC_PID", "STUDY_ID", "SESSION_ID"], "sona": ["id"]}
 
 
 class Exit(Section):
     code: str = key("", "The completion code to show.")
     url: Address = key("", "The return address. {code} and {NAME} of any link parameter are filled in.")
+
+    def __bool__(self) -> bool:
+        return bool(self.code or self.url)
 
 
 class Recruitment(Section):
@@ -26,6 +30,9 @@ class Recruitment(Section):
     finished: Exit = key(Exit, "For those who finish.")
     screened_out: Exit = key(Exit, "For those who are not eligible.")
     no_consent: Exit = key(Exit, "For those who do not consent.")
+    turned_away: Exit = key(
+        Exit, "For those who find the target reached. Empty means screened_out after consent, and no_consent before."
+    )
 
     @property
     def link_parameters(self) -> list[str]:

@@ -123,3 +123,18 @@ def test_a_purge_spares_the_way_back_of_someone_under_way(owner):
     visitor = Visitor().join("/s/small/?uid=7&sig=a/b%20c")
     signed_in(owner).open(CONTACTS).send(do="purge", sure="on")
     assert "end?who=7&sig=a%2Fb%20c" in visitor.finish()
+
+
+@pytest.mark.parametrize(
+    ("own", "after_consent", "before_consent"),
+    [({}, "OUT2", "NO3"), ({"turned_away": {"code": "FULL4"}}, "FULL4", "FULL4")],
+)
+def test_someone_who_finds_the_target_reached_has_a_way_back(own, after_consent, before_consent, client):
+    launch(**PROLIFIC | {"recruitment": PROLIFIC["recruitment"] | own}, allocation={"target": 1})
+    screening, reading = Visitor().join(via("a")), Visitor().open(via("b"))
+    Visitor().join(via("c")).answer()
+    assert f"cc={after_consent}" in screening.answer() and screening.stored.status == "turned_away"
+    assert f"cc={before_consent}" in reading.send(consent="yes") and reading.status == 403
+    assert f"cc={before_consent}" in Visitor().open(via("d")) and "cc=" not in Visitor().open("/s/small/")
+    consent = {"token": "t" * 32, "version": 1, "consent": True, "recruitment": {"PROLIFIC_PID": "e"}}
+    assert client.post("/api/flow/small/", consent, "application/json").json()["completion_code"] == before_consent
