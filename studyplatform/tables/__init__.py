@@ -10,7 +10,7 @@ from studyplatform.tables.reader import (
     read_table,
     to_text,
 )
-from studyplatform.tables.values import fold, to_number, to_yes_no
+from studyplatform.tables.values import fold, to_number, to_whole, to_yes_no
 from studyplatform.tables.writer import csv_bytes, defuse, restore, write_csv
 
 __all__ = [
@@ -27,6 +27,7 @@ __all__ = [
     "restore",
     "to_number",
     "to_text",
+    "to_whole",
     "to_yes_no",
     "write_csv",
 ]

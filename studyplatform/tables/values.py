@@ -24,6 +24,11 @@ def to_yes_no(text: str) -> str | None:
     return YES_NO.get(fold(text))
 
 
+def to_whole(text: str | None, digits: int = 9) -> int | None:
+    """Plain digits as a number, else None. Nine of them fit any database's integer."""
+    return int(text) if text and text.isdecimal() and len(text) <= digits else None
+
+
 def to_number(text: str, *, decimal_comma: bool = False) -> float:
     """Read 0.5, 0,5 or 5E-01. Raises ValueError with the cause, also where 1,234 could mean two things."""
     plain = unicodedata.normalize("NFKC", text).strip().replace("−", "-")

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from django.db import transaction
 
 from studyplatform.problems import InputError
+from studyplatform.tables import to_whole
 from surveys.actions.audit import lock, record
 from surveys.models import Contact, Participant, Study, User
 from surveys.models.participants import UNDER_WAY
@@ -22,12 +23,34 @@ def keep_details(*, participant: Participant, details: Mapping[str, object]) -> 
 @transaction.atomic
 def invite(*, study: Study, actor: User, people: Sequence[Mapping[str, str]]) -> list[str]:
     """A token for each person. They are not stored, so this is the only time that they can be read."""
-    if not 0 < len(people) <= MAX_INVITATIONS:
+    _check_count(len(people))
+    record(study, actor, "invitations made", f"{len(people):,}")
+    return _tokens_for(study, people)
+
+
+@transaction.atomic
+def invite_by_number(*, study: Study, actor: User, count: int) -> tuple[list[dict[str, str]], list[str]]:
+    """Numbered people and their tokens. The log has the last number, since erasure and purging remove contacts."""
+    _check_count(count)
+    lock(study)
+    logged = study.events.filter(action="invitations made").values_list("detail", flat=True)
+    used = [detail.split()[-1].replace(",", "") for detail in logged]
+    used += [str(details.get("invitation")) for details in study.contacts.values_list("details", flat=True)]
+    last = max(filter(None, map(to_whole, used)), default=0)
+    people = [{"invitation": str(last + number)} for number in range(1, count + 1)]
+    record(study, actor, "invitations made", f"{count:,}, up to number {last + count}")
+    return people, _tokens_for(study, people)
+
+
+def _check_count(count: int) -> None:
+    if not 0 < count <= MAX_INVITATIONS:
         raise InputError(f"Invite from 1 to {MAX_INVITATIONS:,} people at a time.")
+
+
+def _tokens_for(study: Study, people: Sequence[Mapping[str, str]]) -> list[str]:
     tokens = [new_token() for _ in people]
     contacts = (Contact(study=study, token_hash=hashed(t), details=p) for t, p in zip(tokens, people, strict=True))
     Contact.objects.bulk_create(contacts, batch_size=500)
-    record(study, actor, "invitations made", f"{len(tokens):,}")
     return tokens
 
 

@@ -4,6 +4,8 @@ from rest_framework import pagination
 from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 
+from studyplatform.tables import to_whole
+
 
 class Cursor(pagination.CursorPagination):
     ordering = "id"
@@ -13,7 +15,6 @@ class Cursor(pagination.CursorPagination):
 
     def decode_cursor(self, request: Request) -> Any:
         cursor = super().decode_cursor(request)
-        position = str(cursor.position or 0) if cursor else "0"
-        if not (position.isdecimal() and len(position) < 19):
+        if cursor and to_whole(str(cursor.position or 0), digits=18) is None:
             raise NotFound(self.invalid_cursor_message)
         return cursor

@@ -8,10 +8,11 @@ from django.shortcuts import get_object_or_404
 from studyplatform.problems import MOST_SHOWN, InputError, Problem
 from studyplatform.studyfile import Design
 from studyplatform.studyfile.bundle import pack, unpack
+from studyplatform.tables import to_whole
 from surveys.actions.drafting import save_draft
 from surveys.actions.launching import checked_draft
 from surveys.console.desk import StudyDesk, study_view
-from surveys.console.parts import PARTS, part_of
+from surveys.console.parts import part_of
 from surveys.downloads import attachment
 
 
@@ -23,7 +24,6 @@ class DraftState:
     problems: list[Problem] = field(default_factory=list)
     links: list[tuple[Problem, str]] = field(default_factory=list)
     unpublished: bool = False
-    parts = PARTS
 
 
 def draft_state(desk: StudyDesk) -> DraftState:
@@ -52,9 +52,8 @@ def study_file(desk: StudyDesk) -> HttpResponse:
             if "text" not in desk.request.POST:
                 sent = unpack(*desk.upload("bundle"))
                 files = replace(files, text=sent.text) if sent.stimuli is None else sent
-            revision = desk.text("revision")
-            seen = int(revision) if revision.isdecimal() and len(revision) < 10 else -1
-            save_draft(study=desk.study, actor=desk.user, files=files, revision=seen)
+            seen = to_whole(desk.text("revision"))
+            save_draft(study=desk.study, actor=desk.user, files=files, revision=-1 if seen is None else seen)
             return desk.done("Saved.")
     state = draft_state(desk)
     lines = text.splitlines()

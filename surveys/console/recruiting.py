@@ -3,8 +3,8 @@
 from django.http import HttpResponse
 
 from studyplatform.problems import InputError
-from studyplatform.tables import csv_bytes, fold, read_table
-from surveys.actions.contacts import MAX_INVITATIONS, export_contacts, invite, purge_contacts
+from studyplatform.tables import csv_bytes, fold, read_table, to_whole
+from surveys.actions.contacts import export_contacts, invite, invite_by_number, purge_contacts
 from surveys.console.desk import StudyDesk, study_view
 from surveys.downloads import attachment
 from surveys.links import link
@@ -31,11 +31,9 @@ def _invite(desk: StudyDesk) -> HttpResponse:
         table = read_table(*desk.upload("people"), expect=["name", "email", "e-mail"])
         columns = {fold(title): table[title] for title in table.header}
         people = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+        tokens = invite(study=desk.study, actor=desk.user, people=people)
     else:
-        first = desk.study.contacts.count() + 1
-        size = min(int(count), MAX_INVITATIONS + 1) if count.isdecimal() and len(count) < 10 else 0
-        people = [{"invitation": str(first + number)} for number in range(size)]
-    tokens = invite(study=desk.study, actor=desk.user, people=people)
+        people, tokens = invite_by_number(study=desk.study, actor=desk.user, count=to_whole(count) or 0)
     stem = link("start", "s", desk.study.slug, request=desk.request)
     rows = ([*person.values(), f"{stem}resume/{token}/"] for person, token in zip(people, tokens, strict=True))
     return attachment(csv_bytes([*people[0], "link"], rows), f"{desk.study.slug}-invitations.csv")

@@ -11,6 +11,7 @@ from django.template.loader import render_to_string
 
 from studyplatform.procedure.pages import Page, asked, questions_of
 from studyplatform.studyfile import Design
+from studyplatform.tables import to_whole
 from surveys.actions.answering import answer, reveal
 from surveys.models import Participant
 from surveys.participant.forms import fill
@@ -22,6 +23,7 @@ from surveys.queries.visitors import waiting_page
 from surveys.replies import Incomplete, Replies
 from surveys.tokens import new_token
 
+MS_DIGITS = 15
 FORM_KEY, SHOWN_AT = new_token(), new_token()  # stand-ins that no study's text can contain
 
 
@@ -49,7 +51,7 @@ def page(visit: Visit) -> HttpResponse:
 def _submit(visit: Visit, participant: Participant) -> HttpResponse:
     form = visit.request.POST
     replies = dict(form.lists())
-    position, shown_at = _whole(form.get("position")), _whole(form.get("shown_at"))
+    position, shown_at = to_whole(form.get("position")), to_whole(form.get("shown_at"), MS_DIGITS)
     if position is None:
         return visit.redirect("page/")
     if "reveal" in form and position == participant.position:
@@ -64,7 +66,7 @@ def _submit(visit: Visit, participant: Participant) -> HttpResponse:
             position=position,
             replies=replies,
             time_ms=time_ms,
-            away_ms=_whole(form.get("away_ms")),
+            away_ms=to_whole(form.get("away_ms"), MS_DIGITS),
         )
     except Incomplete as incomplete:
         return _show(visit, participant, replies, incomplete.errors, shown_at)
@@ -73,7 +75,7 @@ def _submit(visit: Visit, participant: Participant) -> HttpResponse:
 
 def _differs(participant: Participant, position: int, replies: Replies) -> bool:
     """Whether a repeat tried to change an answer, unlike a double click. Then the participant is told."""
-    first = participant.answers.filter(position=position).first() if position < 2**31 else None
+    first = participant.answers.filter(position=position).first()
     if not first:
         return False
     kept = {"decision": first.decision, "confidence": first.confidence, **(first.values or {})}
@@ -99,7 +101,7 @@ def _show(
     percent = 100 * participant.position // len(participant.pages)
     sheet = Sheet(participant.design, visit.door, current, participant.position, percent, json.dumps(state))
     if replies:
-        html = _render(sheet, replies, errors, away_ms=_whole(visit.request.POST.get("away_ms")))
+        html = _render(sheet, replies, errors, away_ms=to_whole(visit.request.POST.get("away_ms"), MS_DIGITS))
     else:
         html = _render(sheet, kept=True) if "kept" in visit.request.GET else _render_untouched(sheet)
     return HttpResponse(html.replace(FORM_KEY, visit.form_key, 1).replace(SHOWN_AT, str(shown_at or _now()), 1))
@@ -123,7 +125,3 @@ _render_untouched = lru_cache(maxsize=2048)(_render)
 
 def _now() -> int:
     return time.time_ns() // 1_000_000
-
-
-def _whole(text: object) -> int | None:
-    return int(text) if isinstance(text, str) and text.isdecimal() and len(text) < 16 else None

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from django.utils.translation import gettext_lazy as _
 
+from studyplatform.tables import to_whole
 from surveys.models import Study
 from surveys.queries.allocations import is_full
 from surveys.queries.exits import way_back_when_full
@@ -63,5 +64,5 @@ def consent_stands(study: Study, number: str) -> bool:
     """Whether the consent text of the version that someone read is the one that they would be recorded under."""
     if number == str(study.version.number):
         return True
-    read = study.versions.filter(number=int(number)).first() if number.isdecimal() and len(number) < 9 else None
+    read = study.versions.filter(number=to_whole(number) or 0).first()
     return bool(read and read.design.spec.consent == study.version.design.spec.consent)

@@ -138,3 +138,18 @@ def test_someone_who_finds_the_target_reached_has_a_way_back(own, after_consent,
     assert f"cc={before_consent}" in Visitor().open(via("d")) and "cc=" not in Visitor().open("/s/small/")
     consent = {"token": "t" * 32, "version": 1, "consent": True, "recruitment": {"PROLIFIC_PID": "e"}}
     assert client.post("/api/flow/small/", consent, "application/json").json()["completion_code"] == before_consent
+
+
+def test_an_invitation_number_is_never_given_twice(owner):
+    launch(owner=owner, recruitment={"kind": "invitation"})
+    console = signed_in(owner)
+
+    def invited(count):
+        return dict(list(csv.reader(console.open(CONTACTS).send(do="invite", count=count).html.splitlines()))[1:])
+
+    first = invited(2)
+    Visitor().join(first["2"]).open("/s/small/withdraw/").send()
+    assert list(invited(2)) == ["3", "4"]
+    console.open(CONTACTS).send(do="purge", sure="on")
+    assert list(invited(1)) == ["5"]
+    assert "Invite from 1 to" in console.open(CONTACTS).send(do="invite", count="20001")
