@@ -51,8 +51,9 @@ def _translate_arguments(add: Any) -> None:
 
 def _translate(args: argparse.Namespace) -> None:
     from studyplatform.language import mt
+    from studyplatform.language.stale import replaced
 
-    frame = mt.read_notes(args.file, args.text)
+    before = frame = mt.read_notes(args.file, args.text)
     with progress_bar() as progress:
         given = {"to": args.to, "source_lang": args.source_lang, "progress": progress}
         if args.only == "back":
@@ -61,6 +62,10 @@ def _translate(args: argparse.Namespace) -> None:
         else:
             given |= {name: getattr(args, name) for name in ("engine", "model", "back_engine", "back_model", "text")}
             frame = mt.translate(frame, back=not args.only, **given)
+    for name in ("translation", "backtranslation") if frame.index.equals(before.index) else ():
+        if count := replaced(before, frame, name).sum():
+            check = " Gold labels are kept: check that they still hold." * (name == "translation")
+            print(f"The {name} changed in {count:,} of {len(frame):,} rows, so any scores of it were removed.{check}")
     _write(frame, args.out)
 
 

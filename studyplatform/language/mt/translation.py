@@ -10,6 +10,7 @@ from studyplatform.language.mt.engines.base import Engine
 from studyplatform.language.mt.notes import split_notes
 from studyplatform.language.mt.results import RowError, add_problems
 from studyplatform.language.sentences import LIST_MARK
+from studyplatform.language.stale import after_translating
 from studyplatform.problems import InputError
 from studyplatform.progress import Progress, part
 
@@ -31,6 +32,7 @@ def translate(
 
     A table with a `source` column keeps its rows. One without, or whose column of notes is named in `text`, is first
     split into sentences. `row_problems` lists the rows that failed or came back in the wrong language.
+    Where a translation is replaced by another, the scores of the old one are removed.
     A `model` may be a folder, so take it from no one but the operator.
     """
     if text or not has_column(frame, "source"):
@@ -38,13 +40,14 @@ def translate(
     part(progress, 0, 0)(0, "Starting the engine; a model is downloaded on first use")
     forward = open_engine(engine, source_lang, to, model)
     if not back:
-        return _run(frame, forward, "source", "translation", progress)
+        return after_translating(frame, _run(frame, forward, "source", "translation", progress), back=False)
     try:
         backward = open_engine(back_engine or engine, to, source_lang, back_model)
     except InputError as error:
         raise InputError(f"{error} That is needed only to backtranslate, which can be left out.") from error
-    frame = _run(frame, forward, "source", "translation", part(progress, 0, 0.5))
-    return _run(frame, backward, "translation", "backtranslation", part(progress, 0.5, 1))
+    made = _run(frame, forward, "source", "translation", part(progress, 0, 0.5))
+    made = _run(made, backward, "translation", "backtranslation", part(progress, 0.5, 1))
+    return after_translating(frame, made, back=True)
 
 
 def backtranslate(
@@ -57,7 +60,8 @@ def backtranslate(
     progress: Progress | None = None,
 ) -> pd.DataFrame:
     """Add `backtranslation` to a table whose `translation` is in the language `to`."""
-    return _run(frame, open_engine(engine, to, source_lang, model), "translation", "backtranslation", progress)
+    made = _run(frame, open_engine(engine, to, source_lang, model), "translation", "backtranslation", progress)
+    return after_translating(frame, made, back=True)
 
 
 def _run(frame: pd.DataFrame, engine: Engine, given: str, made: str, progress: Progress | None) -> pd.DataFrame:

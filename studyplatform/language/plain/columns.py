@@ -12,6 +12,7 @@ from studyplatform.language.plain.lexicon import Lexicon, default_lexicon
 from studyplatform.language.plain.measuring import measure_text
 from studyplatform.language.plain.rewriting import rewrite_texts
 from studyplatform.language.sentences import split_sentences
+from studyplatform.language.stale import after_rewriting
 from studyplatform.problems import InputError, Problem, quote
 from studyplatform.progress import Progress
 from studyplatform.tables import fold, read_bytes, to_text
@@ -41,7 +42,8 @@ def rewrite(
         raise InputError(f"The rewrite would overwrite its source, {quote(column)}. Name another column for it.")
     engine = engine or load_engine()
     results = rewrite_texts(list(frames.column(frame, column)), engine, progress=progress)
-    frame = frames.add_column(frame, into, [each.plain for each in results], engine.made_by)
+    rewritten = frames.add_column(frame, into, [each.plain for each in results], engine.made_by)
+    frame = after_rewriting(frame, rewritten, into)
     frame = frames.add_column(frame, f"{into}_status", [each.status for each in results])
     return frames.add_column(frame, f"{into}_reason", [" ".join(each.reasons) for each in results])
 

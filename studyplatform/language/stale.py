@@ -1,0 +1,76 @@
+"""When a text is replaced, what was made from the old text goes with it."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from studyplatform.language.clinical import CATEGORIES
+from studyplatform.language.frames import column, has_column
+from studyplatform.language.risk.options import BASIS
+from studyplatform.language.risk.options import COLUMNS as RISK
+from studyplatform.tables import fold
+from studyplatform.tables.values import NUMBER
+
+ROUND_TRIP = ("roundtrip_chrf", "roundtrip_similarity")
+SCORES = ("qe_score", "comet_score")
+CHECKS = ("clinical_flag", "clinical_findings", "clinical_source_spans", "clinical_translation_spans")
+# These follow a text's own name: `translation_dose`, `plain_grade`.
+FEATURES = ("lost", "added", "care_detail", *CATEGORIES)
+MEASURES = ("words", "hard_words", "illiterate_rate", "grade", "hard_terms")
+
+
+def replaced(before: pd.DataFrame, after: pd.DataFrame, name: str) -> "pd.Series[bool]":
+    """The rows whose cell differs between two states of a table. A column that is new replaces nothing."""
+    if not (has_column(before, name) and has_column(after, name)):
+        return pd.Series(False, after.index)
+    return column(before, name) != column(after, name)
+
+
+def after_translating(before: pd.DataFrame, after: pd.DataFrame, *, back: bool) -> pd.DataFrame:
+    """`after` without the results of the texts that it replaced. `back` says that its backtranslations are new."""
+    rows = replaced(before, after, "translation")
+    frame = after if back else _clear(after, ["backtranslation"], rows)
+    frame = _forget(frame, "translation", [*SCORES, *CHECKS, *_imported_scores(frame)], rows)
+    return _forget(frame, "backtranslation", ROUND_TRIP, replaced(before, after, "backtranslation") if back else rows)
+
+
+def after_rewriting(before: pd.DataFrame, after: pd.DataFrame, name: str) -> pd.DataFrame:
+    """`after` without the measures, translations and risks of the rewrites that it replaced in the column `name`."""
+    made = [f"{name}_{each}" for each in (*MEASURES, "translation", *RISK)]
+    compared = has_column(after, f"{name}_{BASIS}")
+    return _clear(after, [*made, *["risk_change"] * compared], replaced(before, after, name))
+
+
+def _forget(frame: pd.DataFrame, side: str, scores: Iterable[str], rows: "pd.Series[bool]") -> pd.DataFrame:
+    """A risk estimate stays where it did not read this text."""
+    frame = _clear(frame, [*scores, *(f"{side}_{each}" for each in FEATURES)], rows)
+    if not has_column(frame, BASIS):
+        return frame
+    return _clear(frame, RISK, rows & column(frame, BASIS).str.contains(rf"\b{side}\b"))
+
+
+def _imported_scores(frame: pd.DataFrame) -> list[str]:
+    """They go by any name, so they are known as numbers with a `_made_by` that no other tool here writes."""
+    names = [fold(str(title)) for title in frame.columns if has_column(frame, f"{title}_made_by")]
+    return [
+        name
+        for name in names
+        if not name.endswith(("translation", "_illiterate_rate", *ROUND_TRIP, *RISK))
+        and all(map(NUMBER.fullmatch, filter(None, column(frame, name))))
+    ]
+
+
+def _clear(frame: pd.DataFrame, names: Iterable[str], rows: "pd.Series[bool]") -> pd.DataFrame:
+    """Empty these rows of the columns, with their `_made_by` and `_problem`. If that is all they held, they go."""
+    if not rows.any():
+        return frame
+    wanted = {fold(name + ending) for name in names for ending in ("", "_made_by", "_problem")}
+    titles = [title for title in frame.columns if fold(str(title)) in wanted]
+    cleared = frame.copy(deep=False)
+    for title in titles:
+        cleared[title] = frame[title].mask(rows)
+    return cleared.drop(columns=titles) if _has_any(frame, titles) and not _has_any(cleared, titles) else cleared
+
+
+def _has_any(frame: pd.DataFrame, titles: list[str]) -> bool:
+    return any((column(frame, title) != "").any() for title in titles)
