@@ -1,6 +1,5 @@
 """The tables that the shipped risk models are trained and tested on."""
 
-import csv
 import json
 import random
 import re
@@ -9,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from studyplatform.language.frames import read_frame
+from studyplatform.language.mt.corpora import ERROR_COLUMNS, read_unquoted
 from studyplatform.language.sentences import split_sentences
 
 # Model-written and model-labelled. Each template is English, then Chinese; [a|b] is a word and its opposite.
@@ -93,6 +93,5 @@ def health_sentences(folder: Path, count: int = 1000) -> list[str]:
 
 def critical_errors(path: Path) -> pd.DataFrame:
     """A WMT21 table, with `share`: the part of its three annotators who found a critical error."""
-    names = ["id", "source", "translation", "votes", "label"]
-    rows = pd.read_csv(path, sep="\t", names=names, quoting=csv.QUOTE_NONE, dtype=str, na_filter=False)
+    rows = read_unquoted(path.read_bytes(), ERROR_COLUMNS)
     return rows.assign(share=[json.loads(votes).count(1) / 3 for votes in rows["votes"]])

@@ -1,9 +1,15 @@
 """The libraries that the base install leaves out."""
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
 from studyplatform.problems import InputError
+
+
+def installed(*modules: str) -> bool:
+    """Found without being imported."""
+    return all(map(find_spec, modules))
 
 
 def need(module: str) -> Any:

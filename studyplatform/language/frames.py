@@ -10,22 +10,8 @@ from pathlib import Path
 import pandas as pd
 
 from studyplatform.problems import InputError, Problem, quote, suggest
-from studyplatform.progress import Progress, progress_bar
 from studyplatform.tables import Table, fold, read_file, restore, to_number, to_yes_no, write_csv
 
-__all__ = [
-    "Progress",
-    "add_column",
-    "column",
-    "has_column",
-    "label_column",
-    "number_column",
-    "progress_bar",
-    "read_frame",
-    "row_problem",
-    "to_frame",
-    "write_frame",
-]
 FIRST_ROW = 2
 
 
@@ -67,7 +53,7 @@ def column(frame: pd.DataFrame, name: str) -> "pd.Series[str]":
     """A column as stripped text, by its header in any letter case. A missing value is empty text."""
     if (title := _title(frame, name)) is None:
         fix = suggest(name, map(str, frame.columns))
-        raise InputError(Problem(frame.attrs.get("name", ""), "header", f"There is no column {quote(name)}.", fix))
+        raise InputError(header_problem(frame, f"There is no column {quote(name)}.", fix))
     return frame[title].astype(str).fillna("").str.strip()
 
 
@@ -75,6 +61,27 @@ def row_problem(frame: pd.DataFrame, position: int, name: str, cause: str, fix: 
     """A fault in the cell at a position (from 0) of a column."""
     row = (frame.index[position] if pd.api.types.is_integer_dtype(frame.index) else position) + FIRST_ROW
     return Problem(frame.attrs.get("name", ""), f"row {row}, column {quote(name)}", cause, fix)
+
+
+def column_problem(frame: pd.DataFrame, name: str, cause: str, fix: str = "") -> Problem:
+    """A fault of a column as a whole."""
+    return Problem(frame.attrs.get("name", ""), f"column {quote(name)}", cause, fix)
+
+
+def header_problem(frame: pd.DataFrame, cause: str, fix: str = "") -> Problem:
+    return Problem(frame.attrs.get("name", ""), "header", cause, fix)
+
+
+def empty_cell(frame: pd.DataFrame, position: int, name: str) -> Problem:
+    return row_problem(frame, position, name, "The cell is empty.", "Fill it in, or remove the row.")
+
+
+def filled_column(frame: pd.DataFrame, name: str) -> list[str]:
+    """A column of text in which no cell may be empty."""
+    cells = list(column(frame, name))
+    if problems := [empty_cell(frame, position, name) for position, cell in enumerate(cells) if not cell]:
+        raise InputError(*problems)
+    return cells
 
 
 def number_column(frame: pd.DataFrame, name: str, *, allow_empty: bool = False) -> "pd.Series[float]":
@@ -108,14 +115,14 @@ def label_column(frame: pd.DataFrame, name: str, positive: str | Collection[str]
         if _label(each) not in set(labels):
             known = ", ".join(map(quote, cells[cells != ""].unique()[:10]))
             cause, fix = f"No row has the label {quote(each)}.", f"It has {known}." if known else "It is empty."
-            raise InputError(Problem(frame.attrs.get("name", ""), f"column {quote(name)}", cause, fix))
+            raise InputError(column_problem(frame, name, cause, fix))
     chosen = labels.isin(list(map(_label, wanted)))
     others = labels[~chosen & (labels != "")].value_counts().index
     strays = {"", *(others[1:] if isinstance(positive, str) else ())}
     problems = [
         row_problem(frame, position, name, f"{quote(cell)} is a third label.", "The column needs just two.")
         if cell
-        else row_problem(frame, position, name, "The cell is empty.", "Fill it in, or remove the row.")
+        else empty_cell(frame, position, name)
         for position, (cell, label) in enumerate(zip(cells, labels, strict=True))
         if label in strays
     ]

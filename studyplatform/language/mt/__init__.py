@@ -1,10 +1,8 @@
-"""Make stimuli: translate notes, score the translations, choose thresholds and measure raters' agreement.
+"""Make stimuli: translate notes, score the translations, choose thresholds and measure raters' agreement."""
 
-Names are imported on first use, so that `options` can be read without pandas or torch.
-"""
+from typing import TYPE_CHECKING
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from studyplatform.language.lazy import on_first_use
 
 if TYPE_CHECKING:
     from studyplatform.language.mt.agreement import Kappa, kappas
@@ -16,18 +14,22 @@ if TYPE_CHECKING:
     from studyplatform.language.mt.roc import plot_roc
     from studyplatform.language.mt.scoring import score
     from studyplatform.language.mt.translation import backtranslate, translate
+else:
+    __getattr__ = on_first_use(
+        __name__,
+        {
+            "agreement": ["Kappa", "kappas"],
+            "calibration": ["Calibration", "bands", "calibrate"],
+            "fitting": ["fit"],
+            "importing": ["import_scores"],
+            "notes": ["read_notes", "split_notes"],
+            "results": ["row_problems"],
+            "roc": ["plot_roc"],
+            "scoring": ["score"],
+            "translation": ["backtranslate", "translate"],
+        },
+    )
 
-_MODULES = {
-    "agreement": ("Kappa", "kappas"),
-    "calibration": ("Calibration", "bands", "calibrate"),
-    "fitting": ("fit",),
-    "importing": ("import_scores",),
-    "notes": ("read_notes", "split_notes"),
-    "results": ("row_problems",),
-    "roc": ("plot_roc",),
-    "scoring": ("score",),
-    "translation": ("backtranslate", "translate"),
-}
 __all__ = [
     "Calibration",
     "Kappa",
@@ -44,10 +46,3 @@ __all__ = [
     "split_notes",
     "translate",
 ]
-
-
-def __getattr__(name: str) -> Any:
-    for module, names in _MODULES.items():
-        if name in names:
-            return getattr(import_module(f"{__name__}.{module}"), name)
-    raise AttributeError(name)

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from studyplatform.language.frames import column, label_column, number_column
-from studyplatform.problems import InputError, Problem, quote
+from studyplatform.language.frames import column, column_problem, label_column, number_column
+from studyplatform.problems import InputError
 
 Floats = NDArray[np.floating[Any]]
 RESAMPLES = 2000
@@ -68,11 +68,11 @@ def calibrate(
     scores, passes = number_column(usable, score).to_numpy(), label_column(usable, label, good).to_numpy()
     high, low = np.sort(scores[passes]), np.sort(scores[~passes])
     if cause := _unusable(high, low):
-        raise InputError(Problem(frame.attrs.get("name", ""), f"column {quote(score)}", cause))
+        raise InputError(column_problem(frame, score, cause))
     threshold = _threshold(high, low, sensitivity)
     rng = np.random.default_rng(SEED)
     samples = ([np.sort(rng.choice(side, len(side))) for side in (high, low)] for _ in range(RESAMPLES))
-    draws = [(_threshold(a, b, sensitivity), area(a, b)) for a, b in samples]
+    draws = [(_threshold(a, b, sensitivity), _area(a, b)) for a, b in samples]
     thresholds, areas = np.quantile(draws, [0.025, 0.975], axis=0).T.tolist()
     return Calibration(
         score=score,
@@ -80,7 +80,7 @@ def calibrate(
         rule="the geometric mean" if sensitivity is None else f"a sensitivity of {sensitivity:g}",
         threshold=threshold,
         threshold_interval=tuple(thresholds),
-        auc=area(high, low),
+        auc=_area(high, low),
         auc_interval=tuple(areas),
         sensitivity=float(np.mean(low < threshold)),
         specificity=float(np.mean(high >= threshold)),
@@ -95,16 +95,16 @@ def _unusable(good: Floats, bad: Floats) -> str:
         return f"There are {len(good)} good and {len(bad)} bad rows with a score; at least two of each are needed."
     if good[0] == good[-1] == bad[0] == bad[-1]:
         return "Every row has the same score."
-    if area(good, bad) < 0.5:
+    if _area(good, bad) < 0.5:
         return (
-            f"The score runs the wrong way (AUC {area(good, bad):.3f}): good translations score lower than bad ones. "
+            f"The score runs the wrong way (AUC {_area(good, bad):.3f}): good translations score lower than bad ones. "
             "Check which label is the good one, and that a higher score means a better translation."
         )
     return ""
 
 
-def area(good: Floats, bad: Floats) -> float:
-    """The AUC: the chance that a good row outscores a bad one. Both are sorted."""
+def _area(good: Floats, bad: Floats) -> float:
+    """The AUC: the chance that a good row outscores a bad one. Both are sorted, so the bootstrap need not rank."""
     below = np.searchsorted(bad, good, "left") + np.searchsorted(bad, good, "right")
     return float(below.mean() / (2 * len(bad)))
 

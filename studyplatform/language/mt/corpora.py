@@ -20,7 +20,7 @@ def direct_assessments(folder: Path, split: str) -> pd.DataFrame:
         try:
             with tarfile.open(path) as archive:
                 [member] = [each for each in archive if each.name.endswith(".tsv")]
-                rows = _tsv(archive.extractfile(member).read())  # type: ignore[union-attr]
+                rows = read_unquoted(archive.extractfile(member).read())  # type: ignore[union-attr]
             rows = rows.rename(columns={"original": "source"}).assign(quality=rows["z_mean"].astype(float))
             frames.append(rows[["source", "translation", "quality"]].assign(pair=path.name[:5]))
         except (tarfile.TarError, EOFError, ValueError, KeyError) as error:
@@ -33,7 +33,7 @@ def critical_errors(folder: Path, split: str) -> pd.DataFrame:
     frames = []
     for path in _files(folder, f"????_majority_{split}.tsv"):
         try:
-            rows = _tsv(path.read_bytes(), ERROR_COLUMNS)
+            rows = read_unquoted(path.read_bytes(), ERROR_COLUMNS)
             rows["quality"] = [{"ERR": 0.0, "NOT": 1.0}[label] for label in rows["label"]]
         except (ValueError, KeyError) as error:
             raise InputError(Problem(str(path), "", "This is not a WMT21 critical-error table.")) from error
@@ -47,6 +47,6 @@ def _files(folder: Path, pattern: str) -> list[Path]:
     raise InputError(Problem(str(folder), "", f"No file here is named like {pattern}.", "See docs/translation.md."))
 
 
-def _tsv(data: bytes, names: list[str] | None = None) -> pd.DataFrame:
+def read_unquoted(data: bytes, names: list[str] | None = None) -> pd.DataFrame:
     """These files have no quoting, and their sentences have unmatched quotation marks."""
     return pd.read_csv(io.BytesIO(data), sep="\t", names=names, quoting=csv.QUOTE_NONE, dtype=str, na_filter=False)

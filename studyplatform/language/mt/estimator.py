@@ -1,8 +1,6 @@
 """The built-in quality estimator: a linear head on how closely a multilingual encoder matches two sentences."""
 
 import hashlib
-import re
-import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -14,6 +12,7 @@ from studyplatform.language.cache import cached
 from studyplatform.language.encoders import Encoded, Encoder, load_encoder
 from studyplatform.language.mt.options import setting
 from studyplatform.language.mt.results import RowError
+from studyplatform.language.spacing import tidy
 from studyplatform.problems import InputError, Problem
 from studyplatform.progress import Progress
 from studyplatform.tables import read_bytes
@@ -29,7 +28,6 @@ FEATURES = (
     "mutual_matches",
     "log_source_tokens",
 )
-SPACE_BESIDE_CHINESE = re.compile(r" (?=[\u3000-\u9fff])|(?<=[\u3000-\u9fff]) ")
 PAIRS_A_SAVE = 256
 
 
@@ -77,14 +75,9 @@ def pair_features(
         encoded = encoder.encode([text for pair in batch for text in pair])
         return list(map(_features, encoded[::2], encoded[1::2]))
 
-    tidied = [tuple(map(_tidy, pair)) for pair in pairs]
+    tidied = [tuple(tidy(text, one_line=True) for text in pair) for pair in pairs]
     maker = f"{FEATURES} {encoder.made_by}"
     return cached(maker, tidied, compute, batch=PAIRS_A_SAVE, progress=progress, doing="Estimating quality")
-
-
-def _tidy(text: str) -> str:
-    """The training data spaces its Chinese in several ways; users' text does not."""
-    return SPACE_BESIDE_CHINESE.sub("", " ".join(unicodedata.normalize("NFKC", text).split()))
 
 
 def _features(source: Encoded, translation: Encoded) -> list[float] | RowError:

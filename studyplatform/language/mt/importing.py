@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from studyplatform.language.frames import column, has_column, number_column, read_frame, row_problem
+from studyplatform.language.frames import column, has_column, header_problem, number_column, read_frame, row_problem
 from studyplatform.language.mt.results import RowError, add_results
 from studyplatform.problems import InputError, Problem
 from studyplatform.tables import read_bytes
@@ -34,7 +34,7 @@ def import_scores(frame: pd.DataFrame, scores: pd.DataFrame, *, name: str, made_
     keys = next((each for each in KEYS if all(has_column(table, key) for table in (frame, scores) for key in each)), ())
     if not keys:
         fix = "Give both tables the columns source and translation, or the column item."
-        raise InputError(Problem(file, "header", "Its rows cannot be matched with the stimuli.", fix))
+        raise InputError(header_problem(scores, "Its rows cannot be matched with the stimuli.", fix))
     known: dict[tuple[str, ...], float] = {}
     numbers = number_column(scores, name, allow_empty=True)
     for position, (key, value) in enumerate(zip(_keys(scores, keys), numbers, strict=True)):

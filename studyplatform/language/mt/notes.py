@@ -4,7 +4,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from studyplatform.language.frames import add_column, column, has_column, read_frame, row_problem
+from studyplatform.language.frames import (
+    add_column,
+    column,
+    empty_cell,
+    has_column,
+    header_problem,
+    read_frame,
+    row_problem,
+)
 from studyplatform.language.sentences import split_sentences
 from studyplatform.problems import InputError, Problem, quote
 from studyplatform.tables import fold, read_bytes, to_text
@@ -33,7 +41,7 @@ def split_notes(frame: pd.DataFrame, *, text: str = "") -> pd.DataFrame:
     text = text or next((name for name in TEXT_COLUMNS if _holds_text(frame, name)), "")
     if not text:
         fix = "Call it note_text if each row is a note, or source if each is a sentence, or name it."
-        raise InputError(Problem(frame.attrs.get("name", ""), "header", "The column of text was not found.", fix))
+        raise InputError(header_problem(frame, "The column of text was not found.", fix))
     texts = column(frame, text)
     named = next((name for name in ID_COLUMNS if has_column(frame, name) and name != fold(text)), "")
     ids = column(frame, named) if named else pd.Series(range(1, len(frame) + 1), frame.index).astype(str)
@@ -59,8 +67,7 @@ def _check(frame: pd.DataFrame, text: str, texts: "pd.Series[str]", named: str, 
     problems = []
     for position, (note, note_id, repeated) in enumerate(zip(texts, ids, ids.duplicated(), strict=True)):
         if not note or not note_id:
-            empty = named if note else text
-            problems.append(row_problem(frame, position, empty, "The cell is empty.", "Fill it in, or remove the row."))
+            problems.append(empty_cell(frame, position, named if note else text))
         elif repeated:
             cause = f"{quote(note_id)} is also the id of a note above."
             problems.append(row_problem(frame, position, named, cause, "Give each note one row."))

@@ -3,10 +3,10 @@
 import os
 import re
 from dataclasses import dataclass
-from importlib.util import find_spec
 from pathlib import Path
 
 from studyplatform import paths
+from studyplatform.language.extras import installed
 from studyplatform.problems import InputError, quote, suggest
 
 PROGRAM = "STUDYPLATFORM_MT_PROGRAM_"
@@ -68,7 +68,7 @@ def engines() -> list[Option]:
     programs = any(name.startswith(PROGRAM) for name in os.environ)
     chat = bool(setting("OPENAI_URL") and setting("OPENAI_MODEL"))
     return [
-        Option("local", "A translation model on this computer", _installed("torch", "transformers"), INSTALL),
+        Option("local", "A translation model on this computer", installed("torch", "transformers"), INSTALL),
         Option("program", "A program on this computer", programs, f"Set {PROGRAM}EN_ES, or the like, to its command."),
         Option(
             "google", "Google Cloud Translation", bool(setting("GOOGLE_KEY")), "Set STUDYPLATFORM_GOOGLE_KEY.", True
@@ -85,10 +85,10 @@ def engines() -> list[Option]:
 
 def scorers() -> list[Option]:
     return [
-        Option("builtin", "Built-in quality estimator", _installed("sentence_transformers"), INSTALL),
+        Option("builtin", "Built-in quality estimator", installed("sentence_transformers"), INSTALL),
         Option("clinical", "Clinical checks", True),
-        Option("chrf", "Round-trip chrF", _installed("sacrebleu"), INSTALL),
-        Option("similarity", "Round-trip embedding similarity", _installed("sentence_transformers"), INSTALL),
+        Option("chrf", "Round-trip chrF", installed("sacrebleu"), INSTALL),
+        Option("similarity", "Round-trip embedding similarity", installed("sentence_transformers"), INSTALL),
         Option("comet", "COMET-QE", comet_program().exists(), "Run studyplatform mt setup-comet."),
     ]
 
@@ -99,7 +99,3 @@ def require(name: str, options: list[Option]) -> None:
         raise InputError(f"{quote(name)} is not known. {suggest(name, known)}")
     if not known[name].configured:
         raise InputError(f"{quote(name)} is not set up. {known[name].setup}")
-
-
-def _installed(*modules: str) -> bool:
-    return all(map(find_spec, modules))

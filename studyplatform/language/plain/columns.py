@@ -67,11 +67,3 @@ def measure(
     )
     frame = frames.add_column(frame, f"{column}_grade", [round(each.grade, 1) for each in results])
     return frames.add_column(frame, f"{column}_hard_terms", terms)
-
-
-def filled_column(frame: pd.DataFrame, name: str) -> list[str]:
-    cells = list(frames.column(frame, name))
-    if empty := [at for at, cell in enumerate(cells) if not cell]:
-        fix = "Fill it in, or remove the row."
-        raise InputError(*(frames.row_problem(frame, at, name, "The cell is empty.", fix) for at in empty))
-    return cells

@@ -9,9 +9,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from studyplatform.language.frames import read_frame, write_frame
+from studyplatform.language.frames import filled_column, read_frame, write_frame
 from studyplatform.language.plain.changes import apply_changes
-from studyplatform.language.plain.columns import filled_column
 from studyplatform.language.plain.documents import Document
 from studyplatform.language.plain.lexicon import Lexicon
 from studyplatform.language.plain.substitute import change_for

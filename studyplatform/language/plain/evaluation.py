@@ -11,7 +11,6 @@ from analysis.stats.finding import attempt
 from analysis.stats.means import paired
 from studyplatform.language import frames
 from studyplatform.language.plain import metrics
-from studyplatform.language.plain.columns import filled_column
 from studyplatform.language.plain.engines import Engine
 from studyplatform.language.plain.guarding import guard
 from studyplatform.language.plain.lexicon import Lexicon, default_lexicon
@@ -49,7 +48,7 @@ def evaluate(
     Where the guard withholds some of an engine's rewrites, what is left is scored too, as "NAME, guarded".
     """
     lexicon = lexicon or default_lexicon()
-    sources, references = filled_column(frame, column), filled_column(frame, reference)
+    sources, references = frames.filled_column(frame, column), frames.filled_column(frame, reference)
     groups = list(frames.column(frame, by)) if by else []
     systems = {NOTHING: sources} | {name: list(frames.column(frame, name)) for name in outputs}
     for at, engine in enumerate(engines):

@@ -7,7 +7,7 @@ import pandas as pd
 from analysis.stats.finding import Finding, attempt
 from analysis.stats.means import paired
 from studyplatform.language import frames, mt, risk
-from studyplatform.language.plain.columns import filled_column, rewrite
+from studyplatform.language.plain.columns import rewrite
 from studyplatform.language.plain.engines import Engine
 from studyplatform.language.risk.options import BASIS, CAVEAT, FLAG, PROBABILITY, REASONS
 from studyplatform.problems import InputError
@@ -37,7 +37,7 @@ def compare_risk(
     if not frames.has_column(frame, PLAIN):
         frame = rewrite(frame, column=column, engine=engine, progress=part(progress, 0, 0.1))
     for name, start in ((column, 0.1), (PLAIN, 0.3)) if to else ():
-        texts = pd.DataFrame({"source": filled_column(frame, name)}, frame.index)
+        texts = pd.DataFrame({"source": frames.filled_column(frame, name)}, frame.index)
         step = part(progress, start, start + 0.2)
         made = mt.translate(texts, to=to, engine=mt_engine, model=mt_model, back=False, progress=step)
         if problems := mt.row_problems(made, frame.attrs.get("name", "")):
@@ -45,9 +45,9 @@ def compare_risk(
         frame = _copy(frame, made, name, "translation", "translation_made_by")
     translated = all(frames.has_column(frame, f"{name}_translation") for name in (column, PLAIN))
     for name, start in ((column, 0.5), (PLAIN, 0.75)):
-        texts = pd.DataFrame({"source": filled_column(frame, name)}, frame.index)
+        texts = pd.DataFrame({"source": frames.filled_column(frame, name)}, frame.index)
         if translated:
-            texts["translation"] = filled_column(frame, f"{name}_translation")
+            texts["translation"] = frames.filled_column(frame, f"{name}_translation")
         scored = risk.score(texts, model=model, to=to, progress=part(progress, start, start + 0.25))
         frame = _copy(frame, scored, name, PROBABILITY, f"{PROBABILITY}_made_by", FLAG, REASONS, BASIS)
     before, after = (frames.number_column(frame, f"{name}_{PROBABILITY}") for name in (column, PLAIN))

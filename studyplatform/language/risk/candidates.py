@@ -13,7 +13,8 @@ from statsmodels.stats.multitest import multipletests
 
 from studyplatform.language.extras import need
 from studyplatform.language.risk.diagnostics import Counts, area
-from studyplatform.language.risk.model import Bools, Classifier, Floats, Kernel, Normalisation
+from studyplatform.language.risk.model import Bools, Classifier, Floats
+from studyplatform.language.risk.options import Kernel, Normalisation
 from studyplatform.language.risk.rvm import fit_rvm
 from studyplatform.language.risk.selection import feature_sets
 from studyplatform.language.risk.splits import FOLDS, Positions, Rows, folds

@@ -10,6 +10,7 @@ from scipy.special import expit, logit
 from analysis.stats.proportions import percent
 from analysis.stats.ranks import Z, auc
 from studyplatform.language.risk.model import Bools, Floats
+from studyplatform.language.risk.options import check_probability
 from studyplatform.problems import InputError
 
 
@@ -56,12 +57,6 @@ class Counts:
 def area(labels: Bools, scores: Floats) -> Estimate:
     """The area under the ROC curve, with DeLong's interval."""
     return Estimate(*auc(scores[labels], scores[~labels]))
-
-
-def check_probability(value: float, what: str) -> float:
-    if not 0 < value < 1:
-        raise InputError(f"The {what} must lie between 0 and 1, such as 0.2 for 20%. It is {value:g}.")
-    return value
 
 
 def _rate(hits: int, total: int) -> Estimate:

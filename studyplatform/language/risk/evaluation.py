@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike
 
 from analysis.stats.proportions import percent
 from studyplatform.language.mt.calibration import curve
-from studyplatform.language.risk.diagnostics import Counts, Estimate, area, check_probability, diagnose
+from studyplatform.language.risk.diagnostics import Counts, Estimate, area, diagnose
 from studyplatform.language.risk.model import Bools, Floats
+from studyplatform.language.risk.options import check_probability
 from studyplatform.problems import InputError
 
 MOST_BINS, ROWS_A_BIN = 10, 10

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from studyplatform.language.frames import column, label_column, number_column, row_problem
+from studyplatform.language.frames import column, column_problem, label_column, number_column, row_problem
 from studyplatform.language.risk.model import Bools, Floats
-from studyplatform.problems import InputError, Problem, quote
+from studyplatform.problems import InputError, quote
 from studyplatform.tables import fold
 
 # The words come first: the table reader takes "adequate" for a yes, and here a yes is an error.
@@ -22,15 +22,14 @@ def error_labels(frame: pd.DataFrame, name: str, positive: Sequence[str] = ()) -
     cause = (
         f"It is not clear which label means an error. The column has {', '.join(map(quote, [*present.values()][:6]))}."
     )
-    raise InputError(Problem(frame.attrs.get("name", ""), f"column {quote(name)}", cause, "Name it with --positive."))
+    raise InputError(column_problem(frame, name, cause, "Name it with --positive."))
 
 
 def read_errors(frame: pd.DataFrame, name: str, positive: Sequence[str] = ()) -> Bools:
     """Where the labels of an error are stated, the column may have any number of others."""
     errors: Bools = label_column(frame, name, list(positive) or error_labels(frame, name)[0]).to_numpy()
     if errors.all():
-        cause, fix = "Every row has an error.", "Add rows without one."
-        raise InputError(Problem(frame.attrs.get("name", ""), f"column {quote(name)}", cause, fix))
+        raise InputError(column_problem(frame, name, "Every row has an error.", "Add rows without one."))
     return errors
 
 

@@ -10,12 +10,11 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from scipy.spatial.distance import cdist
 from scipy.special import expit
 
+from studyplatform.language.risk.options import Kernel, Normalisation
 from studyplatform.problems import InputError, Problem
 
 Floats = NDArray[np.float64]
 Bools = NDArray[np.bool_]
-Normalisation = Literal["none", "min-max", "l2", "z-score"]
-Kernel = Literal["rbf", "linear"]
 
 
 class Data(BaseModel):

@@ -1,6 +1,9 @@
 """What a form or a command needs to know. Imports nothing heavy."""
 
-from importlib.util import find_spec
+from typing import Literal, get_args
+
+from studyplatform.language.extras import installed
+from studyplatform.problems import InputError
 
 MODELS = {
     "full": "Reads meaning with LaBSE, and runs the clinical checks. Downloads 1.9 GB once.",
@@ -35,10 +38,18 @@ PRESETS = {
         "long_words",
     )
 }
-NORMALISATIONS = ("none", "min-max", "l2", "z-score")
-KERNELS = ("rbf", "linear")
+Normalisation = Literal["none", "min-max", "l2", "z-score"]
+Kernel = Literal["rbf", "linear"]
+NORMALISATIONS: tuple[Normalisation, ...] = get_args(Normalisation)
+KERNELS: tuple[Kernel, ...] = get_args(Kernel)
+
+
+def check_probability(value: float, what: str) -> float:
+    if not 0 < value < 1:
+        raise InputError(f"The {what} must lie between 0 and 1, such as 0.2 for 20%. It is {value:g}.")
+    return value
 
 
 def available_models() -> list[str]:
     """The shipped models that this installation can run, best first."""
-    return list(MODELS) if find_spec("torch") and find_spec("sentence_transformers") else ["light"]
+    return list(MODELS) if installed("torch", "sentence_transformers") else ["light"]

@@ -3,7 +3,8 @@
 import numpy as np
 
 from studyplatform.language.extras import need
-from studyplatform.language.risk.model import Bools, Classifier, Floats, Kernel, Normalisation, Scaler, basis
+from studyplatform.language.risk.model import Bools, Classifier, Floats, Scaler, basis
+from studyplatform.language.risk.options import Kernel, Normalisation
 
 MOST_CANDIDATES = 250
 MOST_STEPS = 1000

@@ -9,7 +9,6 @@ import pandas as pd
 from studyplatform.language.frames import add_column, column
 from studyplatform.language.risk import options
 from studyplatform.language.risk.assessment import Assessment, Reason, apply
-from studyplatform.language.risk.diagnostics import check_probability
 from studyplatform.language.risk.model import Model
 from studyplatform.language.risk.texts import USUAL, Texts
 from studyplatform.language.sentences import split_sentences
@@ -42,7 +41,7 @@ def score(
     """
     results = assess_rows(frame, model, Texts(source, translation, backtranslation, to, resources), progress)
     if cut_off is not None:
-        check_probability(cut_off, "cut-off")
+        options.check_probability(cut_off, "cut-off")
         results = [replace(each, flagged=each.probability >= cut_off) for each in results]
     columns: dict[str, list[object]] = {
         options.PROBABILITY: [round(each.probability, 6) for each in results],

@@ -1,5 +1,6 @@
 """From a table's columns to feature values."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from studyplatform.language.clinical import base_language
-from studyplatform.language.frames import column, has_column, number_column, row_problem
+from studyplatform.language.frames import column, filled_column, has_column, number_column
 from studyplatform.language.mt.detection import language_of
 from studyplatform.language.mt.options import language_tag
 from studyplatform.language.risk.features import COLUMN, FAMILIES, FAMILY_OF, checks
@@ -39,13 +40,7 @@ class Texts:
         return bool(name) and has_column(frame, name)
 
     def filled(self, frame: pd.DataFrame, side: str) -> list[str]:
-        name = getattr(self, side) or side
-        cells = list(column(frame, name).str.normalize("NFC"))
-        empty = [position for position, cell in enumerate(cells) if not cell]
-        if empty:
-            fix = "Fill it in, or remove the row."
-            raise InputError(*(row_problem(frame, each, name, "The cell is empty.", fix) for each in empty))
-        return cells
+        return [unicodedata.normalize("NFC", cell) for cell in filled_column(frame, getattr(self, side) or side)]
 
     def language_of(self, frame: pd.DataFrame, side: str) -> str:
         if side == "backtranslation":

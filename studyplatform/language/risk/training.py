@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import get_args
 
 import numpy as np
 import pandas as pd
@@ -12,12 +11,19 @@ from scipy.sparse.csgraph import connected_components
 from analysis.naming import estimate
 from studyplatform.language.frames import column, has_column, number_column
 from studyplatform.language.risk.candidates import Plan, comparison, cross_validate
-from studyplatform.language.risk.diagnostics import check_probability
 from studyplatform.language.risk.evaluation import Evaluation, evaluate
 from studyplatform.language.risk.features import COLUMN, FAMILY_OF
 from studyplatform.language.risk.labels import error_labels, read_errors
-from studyplatform.language.risk.model import Floats, Kernel, Model, Normalisation
-from studyplatform.language.risk.options import PAPER_FAMILIES, PRESETS
+from studyplatform.language.risk.model import Floats, Model
+from studyplatform.language.risk.options import (
+    KERNELS,
+    NORMALISATIONS,
+    PAPER_FAMILIES,
+    PRESETS,
+    Kernel,
+    Normalisation,
+    check_probability,
+)
 from studyplatform.language.risk.resources import USAS
 from studyplatform.language.risk.splits import Positions, Rows, hold_out
 from studyplatform.language.risk.texts import USUAL, Texts, as_values, named_sets
@@ -48,8 +54,8 @@ def train(
     group: str = "",
     test: pd.DataFrame | None = None,
     texts: Texts = USUAL,
-    normalisations: Sequence[Normalisation] = get_args(Normalisation),
-    kernels: Sequence[Kernel] = get_args(Kernel),
+    normalisations: Sequence[Normalisation] = NORMALISATIONS,
+    kernels: Sequence[Kernel] = KERNELS,
     cut_off: float | None = None,
     seed: int = 0,
     name: str = "risk model",

@@ -14,11 +14,12 @@ from statistics import fmean
 import pandas as pd
 import torch
 
-from studyplatform.language.frames import Progress, write_frame
+from studyplatform.language.frames import write_frame
 from studyplatform.language.plain.neural import store
 from studyplatform.language.plain.neural.base import Pair, Rewriter, best_device
 from studyplatform.language.plain.options import ARCHITECTURES, SAVE_EVERY, STEPS, Recipe
 from studyplatform.problems import InputError, Problem
+from studyplatform.progress import Progress
 
 WARM_UP, STEADY = 20, 2000
 MOST_VALIDATED = 500

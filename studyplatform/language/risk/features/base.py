@@ -1,7 +1,6 @@
 """What all the families of features share."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -22,11 +21,6 @@ class Reading(NamedTuple):
 
 Readings = dict[str, Reading]
 NONE = Reading(0)
-
-
-def tidy(text: str) -> str:
-    """Without the spaces that a tokeniser leaves in Chinese, and with plain forms of full-width characters."""
-    return re.sub(r" +(?=[\u3000-\u9fff])|(?<=[\u3000-\u9fff]) +", "", unicodedata.normalize("NFKC", text))
 
 
 def counted(words: Iterable[str]) -> Reading:

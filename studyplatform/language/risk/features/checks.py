@@ -6,7 +6,8 @@ from functools import partial
 
 from studyplatform.language.clinical import CATEGORIES, Finding, check
 from studyplatform.language.clinical.drugs import drugs
-from studyplatform.language.risk.features.base import WORD, Family, Reading, Readings, Request, tidy
+from studyplatform.language.risk.features.base import WORD, Family, Reading, Readings, Request
+from studyplatform.language.spacing import tidy
 
 CARE_DETAIL = "_care_detail"
 EVERYDAY = ("number", "negation")

@@ -17,9 +17,10 @@ from scipy.special import expit
 
 from studyplatform.language.cache import cached
 from studyplatform.language.encoders import LABSE, Encoded, Encoder, Vectors
-from studyplatform.language.risk.features.base import Family, Reading, Readings, Request, tidy
+from studyplatform.language.risk.features.base import Family, Reading, Readings, Request
 from studyplatform.language.risk.features.phrases import FUNCTION_WORDS
 from studyplatform.language.risk.model import Data, Floats
+from studyplatform.language.spacing import tidy
 
 HEADS = Path(__file__).parent.parent / "defaults" / "heads.json"
 LAYERS = 8
