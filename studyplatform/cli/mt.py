@@ -2,9 +2,9 @@
 
 import argparse
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from studyplatform.cli import add_command
+from studyplatform.cli.steps import Step, add_steps
 from studyplatform.language.mt import options
 from studyplatform.problems import InputError
 from studyplatform.progress import progress_bar
@@ -15,31 +15,31 @@ if TYPE_CHECKING:
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
-    steps = parser.add_subparsers(title="steps", metavar="STEP", required=True)
-
-    def step(name: str, action: Any, summary: str) -> Any:
-        return add_command(steps, name, summary, action=action).add_argument
-
-    _translate_arguments(step("translate", _translate, "split notes into sentences, translate and backtranslate"))
-    _score_arguments(step("score", _score, "estimate each translation's quality without a reference"))
-    _calibrate_arguments(step("calibrate", _calibrate, "choose a score's threshold, and write bands for a study"))
-    _fit_arguments(step("fit", _fit, "fit the built-in estimator's head on public ratings"))
-    step("setup-comet", _setup_comet, "create the separate environment that COMET-QE runs in")
+    add_steps(
+        parser,
+        Step("translate", "split notes into sentences, translate and backtranslate", _translate, _translate_arguments),
+        Step("score", "estimate each translation's quality without a reference", _score, _score_arguments),
+        Step("calibrate", "choose a score's threshold, and write bands for a study", _calibrate, _calibrate_arguments),
+        Step("fit", "fit the built-in estimator's head on public ratings", _fit, _fit_arguments),
+        Step("setup-comet", "create the separate environment that COMET-QE runs in", _setup_comet),
+    )
 
 
 def run(args: argparse.Namespace) -> None:
-    args.action(args)
+    args.step(args)
 
 
-def _table_arguments(add: Any, what: str) -> None:
+def _table_arguments(parser: argparse.ArgumentParser, what: str) -> None:
+    add = parser.add_argument
     add("file", type=Path, metavar="FILE", help=what)
     add("--out", type=Path, required=True, metavar="FILE", help="the CSV file to write")
     add("--from", dest="source_lang", default="en", metavar="LANG", help="the sources' language (default: en)")
 
 
-def _translate_arguments(add: Any) -> None:
+def _translate_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
     engines = [each.name for each in options.engines()]
-    _table_arguments(add, "a table of notes (note_text) or sentences (source), a .txt note, or a folder of them")
+    _table_arguments(parser, "a table of notes (note_text) or sentences (source), a .txt note, or a folder of them")
     add("--to", required=True, metavar="LANG", help="the translations' language, such as zh-Hans, es or de")
     add("--text", default="", metavar="COLUMN", help="the column of notes to split into sentences")
     add("--engine", choices=engines, default="local", help="google and openai send the text away (default: local)")
@@ -69,9 +69,10 @@ def _translate(args: argparse.Namespace) -> None:
     _write(frame, args.out)
 
 
-def _score_arguments(add: Any) -> None:
+def _score_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
     scorers = [each.name for each in options.scorers()]
-    _table_arguments(add, "a table of sources and translations")
+    _table_arguments(parser, "a table of sources and translations")
     add("--to", default="", metavar="LANG", help="the translations' language (default: detected)")
     add("--scorer", choices=scorers, nargs="+", action="extend", default=[], help="default: all that apply but comet")
     for name in ("source", "translation", "backtranslation"):
@@ -107,7 +108,8 @@ def _write(frame: "pd.DataFrame", path: Path) -> None:
         raise InputError(*problems)
 
 
-def _calibrate_arguments(add: Any) -> None:
+def _calibrate_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
     add("file", type=Path, metavar="FILE", help="a table of scores and labels")
     add("--score", required=True, metavar="COLUMN", help="the score; higher means a better translation")
     add("--label", required=True, action="append", metavar="COLUMN", help="the gold label; give two for three bands")
@@ -147,7 +149,8 @@ def _calibrate(args: argparse.Namespace) -> None:
     print(f"\nPlot: {args.out / 'roc.png'}\nBands for a study file: {args.out / 'bands.yaml'}")
 
 
-def _fit_arguments(add: Any) -> None:
+def _fit_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
     add("--assessments", type=Path, required=True, metavar="DIR", help="MLQE-PE's en-zh-train.tar.gz and the like")
     add("--errors", type=Path, required=True, metavar="DIR", help="WMT21's enzh_majority_train.tsv and the like")
     add("--out", type=Path, required=True, metavar="FILE", help="the JSON file to write")

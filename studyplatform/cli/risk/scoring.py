@@ -1,0 +1,54 @@
+"""Apply a model to a table."""
+
+import argparse
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from studyplatform.cli.risk.inputs import read_rows, text_arguments
+from studyplatform.language.risk import options
+from studyplatform.progress import progress_bar
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from studyplatform.language.risk import Model
+
+
+def score_arguments(parser: argparse.ArgumentParser) -> None:
+    text_arguments(parser)
+    model_argument(parser)
+    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="the table with the columns added")
+    parser.add_argument("--cut-off", type=float, metavar="P", help="flag from this probability (default: the model's)")
+
+
+def score(args: argparse.Namespace) -> None:
+    from studyplatform.language.frames import column, write_frame
+
+    scored = score_rows(args, read_rows(args), args.cut_off)
+    write_frame(scored, args.out)
+    flagged, read = (column(scored, options.FLAG) == "yes").sum(), "; ".join(column(scored, options.BASIS).unique())
+    print(f"Higher risk: {flagged:,} of {len(scored):,} rows, from the {read}.", options.CAVEAT, sep="\n")
+    print(f"Table: {args.out}")
+
+
+def model_argument(parser: Any) -> None:
+    shipped = " or ".join(options.MODELS)
+    parser.add_argument("--model", default="", help=f"a file from `risk train`, or {shipped} (default: best installed)")
+
+
+def chosen_model(name: str) -> "Model | str":
+    from studyplatform.language.risk import Model
+
+    if not name and options.available_models() == ["light"]:
+        print(options.FALLBACK, file=sys.stderr)
+    return name if name in ("", *options.MODELS) else Model.load(name)
+
+
+def score_rows(args: argparse.Namespace, frame: "pd.DataFrame", cut_off: float | None = None) -> "pd.DataFrame":
+    from studyplatform.language import risk
+
+    given = {name: getattr(args, name) for name in ("source", "translation", "backtranslation", "to")}
+    model, folders = chosen_model(args.model), tuple(args.resources)
+    with progress_bar() as progress:
+        return risk.score(frame, model=model, cut_off=cut_off, resources=folders, progress=progress, **given)
