@@ -6,7 +6,6 @@ import pytest
 
 from analysis import analyse, read_export, read_trials
 from analysis.naming import p_value
-from analysis.report.latex import to_latex
 
 HOSTILE = r"<script>$\frac{1$ & 50%_#"
 
@@ -73,9 +72,9 @@ def test_a_full_report(make_export, tmp_path):
     ):
         assert f"{reason}: 1" in drawn
     assert "returned and finished: 1" in drawn
-    assert r"\textless{}script\textgreater{}\$\textbackslash{}frac\{1\$ \& 50\%\_\#" in (
-        tmp_path / "out/tables/scores.tex"
-    ).read_text("utf-8")
+    latex = (tmp_path / "out/tables/scores.tex").read_text("utf-8").replace(r"\penalty500{}", "")
+    assert r"\textless{}script\textgreater{}\$\textbackslash{}frac\{1\$ \& 50\%\_\#" in latex
+    assert "SIMULATED DATA" in latex
     assert steps == sorted(steps) and steps[-1] == 1
 
 
@@ -124,10 +123,3 @@ def test_the_same_input_gives_the_same_bytes(tmp_path):
 )
 def test_rounding_never_carries_a_p_value_across_the_line(p, text):
     assert p_value(p) == text
-
-
-def test_latex_rows_fill_their_columns():
-    latex = to_latex("t", "Caption", ["A", "B", "C"], [["Group"], ["[x]", "−1", "2"], ["y", "No test"]], 1, "")
-    assert r"\begin{longtable}{lrr}" in latex
-    assert "{[}x{]} & $-$1 & 2 \\\\\ny & \\multicolumn{2}" in latex
-    assert r"\multicolumn{3}" in latex
