@@ -5,9 +5,7 @@ from typing import Self
 
 from studyplatform.problems import InputError
 from studyplatform.studyfile import Spec, StudyFiles
-from studyplatform.studyfile.document import read_document
-from studyplatform.studyfile.load import stimuli_table
-from studyplatform.studyfile.shape import fit
+from studyplatform.studyfile.load import draft_spec, stimuli_table
 from studyplatform.studyfile.stimuli import header_of, named_columns
 from studyplatform.tables import csv_bytes, restore
 from surveys.tokens import hashed
@@ -26,7 +24,7 @@ class Materials:
 
     @classmethod
     def of(cls, files: StudyFiles) -> Self:
-        spec = fit(read_document(files.text, files.name))[0]
+        spec = draft_spec(files.text, files.name)
         if files.stimuli is None:
             raise InputError("Upload a table under Stimuli first.")
         table = stimuli_table(spec, files.stimuli, files.stimuli_name)

@@ -48,22 +48,18 @@ def present(design: Design, page: Page, questions: list[Question], memory: Mappi
         title = spec.phase(page.phase).title or _("Instructions")
         return shown | {"title": title, "html": prose(instructions_of(spec, page))}
     item = design.by_id[page.item]
-    note_title = spec.notes.title or _("Note")
-    if text := item.cells.get("note_text"):
-        shown["note"] = {"title": note_title, "text": text, **script(spec.notes.lang or spec.language)}
+    note = present_note(spec, item.cells.get("note_text", ""))
+    if note["text"]:
+        shown["note"] = note
     if page.kind in ("note", "comment"):
-        return shown | {"title": note_title, "html": prose(spec.notes.text if page.kind == "note" else "")}
+        return shown | {"title": note["title"], "html": prose(spec.notes.text if page.kind == "note" else "")}
     return shown | _trial(design, page, item, memory)
 
 
 def _trial(design: Design, page: Page, item: Item, memory: Mapping[str, Any]) -> Shown:
     spec = design.spec
     counted = _("Item %(number)s of %(total)s") % {"number": page.number, "total": page.total}
-    panels = [
-        {"title": panel.title, "text": item.cells[panel.column], **script(panel.lang or spec.language)}
-        for panel in spec.stimuli.show
-    ]
-    shown: Shown = {"title": counted if page.number else _("Practice"), "panels": panels}
+    shown: Shown = {"title": counted if page.number else _("Practice"), "panels": present_panels(spec, item.cells)}
     if page.kind == "trial":
         revealed = memory.get("revealed", ())
         shown["aids"] = [present_aid(spec, aid, item, revealed) for aid in design.aids_on(page.phase, page.arm)]
@@ -76,6 +72,17 @@ def _trial(design: Design, page: Page, item: Item, memory: Mapping[str, Any]) ->
             "text": item.cells.get("feedback", ""),
         }
     return shown
+
+
+def present_note(spec: Spec, text: str) -> Shown:
+    return {"title": spec.notes.title or _("Note"), "text": text, **script(spec.notes.lang or spec.language)}
+
+
+def present_panels(spec: Spec, cells: Mapping[str, str]) -> list[Shown]:
+    return [
+        {"title": panel.title, "text": cells[panel.column], **script(panel.lang or spec.language)}
+        for panel in spec.stimuli.show
+    ]
 
 
 def present_aid(spec: Spec, aid: Aid, item: Item, revealed: Collection[str]) -> Shown:

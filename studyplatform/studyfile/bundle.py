@@ -6,10 +6,8 @@ import zlib
 from pathlib import PurePosixPath
 
 from studyplatform.problems import InputError, Problem
-from studyplatform.studyfile.document import read_document
 from studyplatform.studyfile.editing import edited
-from studyplatform.studyfile.load import StudyFiles
-from studyplatform.studyfile.shape import fit
+from studyplatform.studyfile.load import StudyFiles, draft_spec
 from studyplatform.tables import UPLOAD, to_text
 from studyplatform.tables.reader import check_size
 
@@ -37,7 +35,7 @@ def unpack(data: bytes, name: str) -> StudyFiles:
         if "study.yaml" not in members:
             raise InputError(Problem(name, "", "The zip has no study.yaml.", "Zip it together with its stimuli."))
         text = to_text(bundle.read(members["study.yaml"]), "study.yaml")
-        table = PurePosixPath(fit(read_document(text, "study.yaml"))[0].stimuli.file).name
+        table = PurePosixPath(draft_spec(text).stimuli.file).name
         return StudyFiles(text, bundle.read(members[table]) if table in members else None, table)
     except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError):
         raise InputError(Problem(name, "", "The zip is damaged or has a password.", "Make it again.")) from None

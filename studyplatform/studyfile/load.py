@@ -30,7 +30,7 @@ def read_files(path: Path | str, stimuli: Path | str | None = None) -> StudyFile
     path = Path(path)
     path = path / "study.yaml" if path.is_dir() else path
     text = to_text(read_bytes(path, MAX_EXPANDED), str(path))
-    table = Path(stimuli) if stimuli else path.parent / fit(read_document(text, str(path)))[0].stimuli.file
+    table = Path(stimuli) if stimuli else path.parent / draft_spec(text, str(path)).stimuli.file
     data = read_bytes(table, UPLOAD.size) if stimuli or table.is_file() else None
     return StudyFiles(text, data, str(table), str(path))
 
@@ -44,6 +44,11 @@ def parse_spec(text: str, name: str = "study.yaml") -> Spec:
     spec, problems = _spec(read_document(text, name))
     _refuse(problems)
     return spec
+
+
+def draft_spec(text: str, name: str = "study.yaml") -> Spec:
+    """As much of a faulty study file as fits the schema. Only broken YAML is refused."""
+    return fit(read_document(text, name))[0]
 
 
 @lru_cache(maxsize=8)

@@ -8,10 +8,10 @@ from django.db import IntegrityError, transaction
 
 from studyplatform.problems import InputError, quote
 from studyplatform.studyfile import StudyFiles
-from studyplatform.studyfile.document import MAX_SIZE, read_document
+from studyplatform.studyfile.document import MAX_SIZE
 from studyplatform.studyfile.editing import Editor
+from studyplatform.studyfile.load import draft_spec
 from studyplatform.studyfile.schema.study import SLUG
-from studyplatform.studyfile.shape import fit
 from studyplatform.tables import UPLOAD
 from studyplatform.tables.reader import check_size
 from surveys.actions.accounts import set_role
@@ -23,7 +23,7 @@ from surveys.models.studies import COHORTS
 
 @transaction.atomic
 def create_study(*, actor: User | None, owner: User | None, files: StudyFiles) -> Study:
-    spec = fit(read_document(files.text, files.name))[0]
+    spec = draft_spec(files.text, files.name)
     if not spec.slug or not re.fullmatch(SLUG, spec.slug):
         raise InputError("The study needs a slug: up to 50 lower-case letters, digits and hyphens.")
     try:

@@ -7,10 +7,8 @@ from django.http import HttpResponse
 
 from studyplatform.problems import InputError
 from studyplatform.studyfile import Spec
-from studyplatform.studyfile.document import read_document
 from studyplatform.studyfile.editing import edited
-from studyplatform.studyfile.load import stimuli_table
-from studyplatform.studyfile.shape import fit
+from studyplatform.studyfile.load import draft_spec, stimuli_table
 from studyplatform.studyfile.stimuli import OPTIONAL, header_of, needed_columns
 from studyplatform.tables import Table, fold
 from surveys.actions.drafting import save_draft
@@ -46,7 +44,7 @@ def stimuli(desk: StudyDesk) -> HttpResponse:
     files = desk.study.draft.files
     context: dict[str, Any] = {}
     with desk.attempt():
-        spec = fit(read_document(files.text, files.name))[0]
+        spec = draft_spec(files.text, files.name)
         if desk.posted:
             with desk.attempt():
                 return _map(desk, spec) if "mapping" in desk.request.POST else _upload(desk, spec)

@@ -9,7 +9,7 @@ from studyplatform.problems import InputError
 from surveys.actions.rating import rate
 from surveys.materials import Materials
 from surveys.models import Rater
-from surveys.presenting import script
+from surveys.presenting import present_note, present_panels
 from surveys.tokens import hashed
 
 
@@ -46,11 +46,6 @@ def rating_page(request: HttpRequest, token: str) -> HttpResponse:
 
 def _shown(materials: Materials, key: str) -> dict[str, object]:
     spec, row = materials.spec, materials.ratable()[key]
-    panels = [
-        {"title": each.title, "text": row[each.column], **script(each.lang or spec.language)}
-        for each in spec.stimuli.show
-    ]
     same_note = (each for each in materials.rows if row.get("note") and each.get("note") == row["note"])
     text = next(filter(None, (each.get("note_text") for each in (row, *same_note))), "")
-    note = {"title": spec.notes.title or "Note", "text": text, **script(spec.notes.lang or spec.language)}
-    return {"panels": panels, "note": note if text else None}
+    return {"panels": present_panels(spec, row), "note": present_note(spec, text) if text else None}
