@@ -5,6 +5,7 @@ import re
 
 import pandas as pd
 
+from analysis.reading import redcap
 from analysis.reading.cells import Cells, Reader, vocabulary, yes_no
 from analysis.reading.study import rated_fields, rating_reader
 from studyplatform.problems import InputError, Problem, quote, suggest
@@ -29,11 +30,12 @@ def headers(design: Design) -> list[str]:
     return [header for pattern in _patterns(design) for header in _headers(design, pattern).values()]
 
 
-def check_headers(design: Design, table: Table) -> None:
+def check_headers(design: Design, table: Table, identity: str) -> None:
     """Every mapped column must be there, and none may follow a pattern for an item that the stimuli lack."""
     mapping, problems = design.spec.responses, []
-    claimed = set(map(fold, [*headers(design), mapping.participant, mapping.arm, *mapping.questions.values()]))
-    spare = [title for title in table.header if fold(title) not in claimed]
+    about = [identity, mapping.arm, mapping.finished, *mapping.questions.values()]
+    claimed = set(map(fold, [*headers(design), *about]))
+    spare = [title for title in table.header if fold(title) not in claimed and not redcap.is_own_column(title)]
     numbered = all(item.id.isdecimal() for item in design.with_role("main"))
     for pattern in dict.fromkeys(_patterns(design)):
         if absent := [header for header in _headers(design, pattern).values() if header not in table]:

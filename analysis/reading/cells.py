@@ -20,8 +20,10 @@ Reader = Callable[[str], Any]
 
 @dataclass
 class Cells:
+    """`missing` has the file's own codes for no answer, such as -99."""
+
     table: Table
-    blanks: frozenset[str] = BLANKS
+    missing: frozenset[str] = frozenset()
     problems: list[Problem] = field(default_factory=list)
 
     def fault(self, index: int, title: str, cause: str, fix: str = "") -> None:
@@ -47,14 +49,32 @@ class Cells:
             self.fault(int(index), title, *faults[codes[index]])
         return values[codes]
 
+    def first_of(self, titles: Iterable[str]) -> str:
+        return next((title for title in titles if title in self.table), "")
+
+    def require(self, *titles: str) -> None:
+        """Raises InputError for the first column that is absent or ambiguous."""
+        for title in filter(None, titles):
+            self.table[title]
+
     def text(self, title: str) -> Any:
         return self.read(title, str)
 
     def is_blank(self, cell: str) -> bool:
-        return as_label(cell) in self.blanks
+        return as_label(cell) in BLANKS | self.missing
 
     def floats(self, title: str, reader: Reader) -> Floats:
-        values: Floats = self.read(title, lambda cell: math.nan if self.is_blank(cell) else reader(cell), float)
+        """A word such as None is a blank, unless the reader was given it as a label."""
+
+        def read(cell: str) -> Any:
+            try:
+                return reader(cell) if cell and as_label(cell) not in self.missing else math.nan
+            except ValueError:
+                if self.is_blank(cell):
+                    return math.nan
+                raise
+
+        values: Floats = self.read(title, read, float)
         return values
 
     def flags(self, title: str) -> Any:

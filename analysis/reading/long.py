@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.dataset import KEYS, PERSON
-from analysis.reading.cells import Cells, Reader, filled, in_order, spelled_alike, yes_no
+from analysis.reading.cells import BLANKS, Cells, Reader, filled, in_order, spelled_alike, yes_no
 from studyplatform.problems import MOST_SHOWN, quote
 from studyplatform.studyfile import Spec
 from studyplatform.tables import fold
@@ -19,8 +19,7 @@ ONLY_LEVEL = "all"
 
 
 def read_long(cells: Cells, spec: Spec, labels: Mapping[str, str], confidence: Reader) -> pd.DataFrame:
-    for title in REQUIRED:
-        cells.table[title]
+    cells.require(*REQUIRED)
     decision = yes_no(labels, "Correct it, or say what it means with --yes or --no.")
     columns: dict[str, Any] = {
         "participant": cells.read("participant", filled),
@@ -49,7 +48,7 @@ def _risk(cells: Cells, spec: Spec) -> "pd.Categorical[str]":
     levels = spec.stimuli.risk_levels
     names = {fold(label): level.name for level in levels for label in (level.name, *level.also)}
     values = cells.read(
-        "risk", lambda cell: "" if fold(cell) in cells.blanks - {"none"} else names.setdefault(fold(cell), cell)
+        "risk", lambda cell: "" if fold(cell) in BLANKS - {"none"} else names.setdefault(fold(cell), cell)
     )
     return in_order(values, [level.name for level in levels]).remove_unused_categories()
 

@@ -1,19 +1,21 @@
 """Read a wide file, one row per person, through the study file's `responses` mapping."""
 
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from analysis.dataset import AS_NUMBER, EVERY_ARM, KEYS, NUMBERS, PERSON, Dataset
-from analysis.reading import vendors
+from analysis.reading import qualtrics, redcap
 from analysis.reading.blocks import check_headers, headers, read_block
-from analysis.reading.cells import BLANKS, Cells, as_label, filled, in_order
-from analysis.reading.study import design_items, rated_fields, rating_reader, study_dataset
+from analysis.reading.cells import Cells, as_label, filled, in_order, yes_no
+from analysis.reading.study import RATED, design_items, rating_reader, study_dataset
 from studyplatform.problems import InputError, Problem, quote, suggest
 from studyplatform.studyfile import Design, Spec
-from studyplatform.tables import Table, fold, read_file
+from studyplatform.studyfile.schema.questions import Question
+from studyplatform.tables import Table, fold, read_file, to_yes_no
+
+ID_COLUMNS = ("ResponseId", "record_id")
 
 
 def read_responses(design: Design, path: Path | str) -> Dataset:
@@ -21,12 +23,13 @@ def read_responses(design: Design, path: Path | str) -> Dataset:
     spec = design.spec
     if not spec.responses.trials:
         raise InputError("The study file does not say which columns hold the answers. Add `responses.trials`.")
-    table = vendors.without_extra_headers(read_file(path, expect=[spec.responses.arm, *headers(design)]))
-    check_headers(design, table)
-    kinds = vendors.set_aside(table)
-    blanks = BLANKS | set(map(as_label, spec.responses.missing))
-    cells = Cells(vendors.take(table, [row for row, kind in enumerate(kinds) if not kind]), blanks)
-    rows = _rows(cells, spec)
+    table = qualtrics.without_extra_headers(read_file(path, expect=[spec.responses.arm, *headers(design)]))
+    identity = _id_column(table, spec)
+    check_headers(design, table, identity)
+    kinds = qualtrics.set_aside(table)
+    real = qualtrics.take(table, [row for row, kind in enumerate(kinds) if not kind])
+    cells = Cells(real, frozenset(map(as_label, spec.responses.missing)))
+    rows = _rows(cells, spec, identity)
     answers = pd.concat([read_block(cells, design, block, rows) for block in spec.responses.trials])
     cells.refuse_if_faulty()
     people = _people(cells, spec, rows, answers)
@@ -42,29 +45,34 @@ def read_responses(design: Design, path: Path | str) -> Dataset:
 
 
 def _id_column(table: Table, spec: Spec) -> str:
-    title = spec.responses.participant or next((each for each in vendors.ID_COLUMNS if each in table), "")
-    if not title:
-        raise InputError(Problem(table.name, "header", "No column identifies people.", "Set responses.participant."))
-    return title
+    return spec.responses.participant or Cells(table).first_of(ID_COLUMNS) or redcap.id_column(table)
 
 
-def _rows(cells: Cells, spec: Spec) -> pd.DataFrame:
-    """What each row says about its person. A longitudinal REDCap export has a row for each event."""
-    mapping, identity = spec.responses, _id_column(cells.table, spec)
-    for title in filter(None, (identity, mapping.arm, *mapping.questions.values())):
-        cells.table[title]
-    event = next((title for title in vendors.EVENT_COLUMNS if title in cells.table), "")
+def _rows(cells: Cells, spec: Spec, identity: str) -> pd.DataFrame:
+    """What each row says about its person. A REDCap record can have several rows."""
+    if not identity:
+        cause = "No column identifies people."
+        raise InputError(Problem(cells.table.name, "header", cause, "Set responses.participant."))
+    cells.require(identity, spec.responses.arm, spec.responses.finished)
     rows = pd.DataFrame(
         {
             "participant": cells.read(identity, filled),
-            "event": cells.read(event, fold),
-            "arm": cells.read(mapping.arm, lambda cell: _arm(cells, spec, cell)),
-            "unfinished": np.array(vendors.unfinished(cells, mapping.finished), dtype=bool),
+            **redcap.places(cells),
+            "arm": cells.read(spec.responses.arm, lambda cell: _arm(cells, spec, cell)),
+            "finished": _finished(cells, spec),
         }
     )
-    for index in rows.index[rows.duplicated(["participant", "event"])]:
+    for index in rows.index[rows.duplicated(["participant", "event", "repeat"])]:
         cells.fault(index, identity, f"{quote(rows['participant'][index])} has a row above.", "Remove one.")
     return rows
+
+
+def _finished(cells: Cells, spec: Spec) -> "pd.Series[float]":
+    """1 or 0 for each row. Only in REDCap can it be unknown; elsewhere a row is finished unless it says not."""
+    title = spec.responses.finished or cells.first_of(["Finished"]) or redcap.only_status(cells.table)
+    if redcap.is_status(title) or redcap.is_timestamp(title):
+        return redcap.completed(cells, title)
+    return pd.Series(cells.floats(title, yes_no({}, "Write 1 or 0."))).fillna(1)
 
 
 def _arm(cells: Cells, spec: Spec, cell: str) -> str | None:
@@ -76,28 +84,37 @@ def _arm(cells: Cells, spec: Spec, cell: str) -> str | None:
     return labels.get(as_label(cell))
 
 
-def _questions(cells: Cells, spec: Spec) -> dict[str, Any]:
-    rated = rated_fields(question for _, questions in spec.question_groups() for question in questions)
-    columns = {}
-    for name, title in spec.responses.questions.items():
-        if name in rated:
-            reader = rating_reader(cells, rated[name], spec.responses.ratings, "Correct it.")
-            columns[name] = [None if np.isnan(value) else str(value) for value in cells.floats(title, reader)]
-        else:
-            unanswered = ["", *spec.responses.missing]
-            columns[name] = [None if cell in unanswered else cell for cell in cells.text(title)]
-    return columns
+def _answers(cells: Cells, spec: Spec, question: Question, title: str) -> list[str | None]:
+    if title not in cells.table and (boxes := redcap.checkboxes(cells.table, title)):
+        return redcap.ticked(cells, boxes)
+    cells.require(title)
+    if question.kind in RATED:
+        reader = rating_reader(cells, question, spec.responses.ratings, "Correct it.")
+        return [None if np.isnan(value) else str(value) for value in cells.floats(title, reader)]
+    given = [cell if cell and as_label(cell) not in cells.missing else None for cell in cells.text(title)]
+    return [cell and (to_yes_no(cell) or cell) for cell in given] if question.kind == "yes_no" else given
+
+
+def _missed_an_event(spec: Spec, rows: pd.DataFrame, arms: "pd.Series[str]") -> "pd.Series[bool]":
+    """A phase can have an event for each of REDCap's arms, and then a row for any one of them will do."""
+    missed = pd.Series(False, arms.index)
+    blocks = [block for block in spec.responses.trials if block.event]
+    for phase, arm in {(block.phase, block.arm) for block in blocks}:
+        events = [fold(block.event) for block in blocks if (block.phase, block.arm) == (phase, arm)]
+        due = (arms == arm) | (not arm or spec.order.counterbalance)
+        missed |= due & ~arms.index.isin(rows["participant"][rows["event"].isin(events)])
+    return missed
 
 
 def _people(cells: Cells, spec: Spec, rows: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
-    questions = _questions(cells, spec)
-    grouped = rows.assign(**questions).groupby("participant", sort=False)
-    people = grouped[["arm", *questions]].first()
+    asked = {field: each for _, group in spec.question_groups() for each in group for field in each.fields}
+    questions = {name: _answers(cells, spec, asked[name], title) for name, title in spec.responses.questions.items()}
+    people = pd.DataFrame({"arm": rows["arm"], **questions}).groupby(rows["participant"], sort=False).first()
     given = answers[answers["answered"]]
     met = given[given["arm"] != ""].groupby("participant")["arm"].first()
     people["arm"] = people["arm"].fillna(met).fillna(spec.arms[0].name if len(spec.arms) == 1 else "")
-    events = {fold(block.event) for block in spec.responses.trials if block.event and not block.arm}
-    stopped = grouped["unfinished"].any() | grouped["event"].agg(lambda seen: not events.issubset(seen)).astype(bool)
+    said = rows.groupby("participant", sort=False)["finished"].min()
+    stopped = (said != 1) | _missed_an_event(spec, rows, people["arm"])
     people["status"] = np.where(stopped, "unfinished", "finished")
     people.loc[~people.index.isin(given["participant"]) & (people["status"] == "finished"), "status"] = "no_answers"
     return people.fillna("").assign(**{name: value for name, value in PERSON.items() if name not in people})

@@ -9,7 +9,7 @@ import pandas as pd
 
 from analysis.dataset import EVERY_ARM, Dataset
 from analysis.reading.cells import Cells, as_label, in_order, vocabulary
-from analysis.reading.long import REQUIRED, check_constant, check_unique, read_long, read_people
+from analysis.reading.long import ONLY_LEVEL, REQUIRED, check_constant, check_unique, read_long, read_people
 from analysis.reading.study import harmful_levels
 from studyplatform.problems import InputError, Problem, quote, suggest
 from studyplatform.studyfile import Spec
@@ -18,16 +18,17 @@ from studyplatform.tables import Table, fold, read_file, to_yes_no
 BASELINE_NAMES = ("baseline", "pre", "pretest", "pre_test", "before", "unaided")
 USUAL_SCALE = (1, 5)
 RATINGS = ("comprehension",)
+Names = str | Sequence[str]
 
 
 def read_trials(
     source: Path | str | pd.DataFrame,
     *,
-    yes: Sequence[str] = (),
-    no: Sequence[str] = (),
+    yes: Names = (),
+    no: Names = (),
     scale: tuple[float, float] | None = None,
     baseline: str | None = None,
-    harmful: Sequence[str] = (),
+    harmful: Names = (),
 ) -> Dataset:
     """Read one row per answer: participant, item, decision and truth, and any other column of trials.csv.
 
@@ -38,7 +39,7 @@ def read_trials(
     spec, (low, high) = Spec(), scale or USUAL_SCALE
     if not 0 <= low < high < math.inf:
         raise InputError("The confidence scale must run from 0 or more up to a higher number.")
-    labels, label_notes = _labels(cells, vocabulary(yes, no))
+    labels, label_notes = _labels(cells, vocabulary(_listed(yes), _listed(no)))
     fix = "Correct it, or give the scale's ends with --scale."
     trials = read_long(cells, spec, labels, cells.number(low, high, whole=not scale, fix=fix))
     ratings = tuple(name for name in RATINGS if name in cells.table)
@@ -57,11 +58,15 @@ def read_trials(
         spec,
         baseline="" if counterbalanced else baseline,
         scale=(low, high),
-        harmful=tuple(_level(cells, trials, "risk", name) for name in harmful) or harmful_levels(spec),
+        harmful=tuple(_level(cells, trials, "risk", name) for name in _listed(harmful)) or harmful_levels(spec),
         ratings=ratings,
         counterbalanced=counterbalanced,
         notes=(*label_notes, *_assumed(cells, trials, scale), *(() if counterbalanced else phase_notes)),
     )
+
+
+def _listed(names: Names) -> Sequence[str]:
+    return [names] if isinstance(names, str) else names
 
 
 def _as_table(frame: pd.DataFrame) -> Table:
@@ -152,4 +157,4 @@ def _pool_periods(trials: pd.DataFrame) -> pd.DataFrame:
     """Where each phase is one period of a crossover, arms can only be paired across phases."""
     if trials.groupby(["participant", "phase"], observed=True)["arm"].nunique().max() > 1:
         return trials
-    return trials.assign(phase=in_order(["all"] * len(trials)))
+    return trials.assign(phase=in_order([ONLY_LEVEL] * len(trials)))

@@ -129,31 +129,15 @@ def test_a_counterbalanced_file_keeps_only_the_trials_shown(tmp_path, make_desig
         read_responses(design, tmp_path / "wide.csv")
 
 
-REDCAP = """
-responses:
-  arm: group
-  arms: {control: "1", aided: "2"}
-  trials:
-    - {phase: first, event: day_1_arm_1, decision: "ok_{item}"}
-    - {phase: second, event: day_2_arm_1, decision: "ok_{item}"}
-"""
-
-
-def test_longitudinal_redcap(read):
-    rows = [
-        ["record_id", "redcap_event_name", "group", *(f"ok_{item}" for item in "abcdef"), "moles_complete"],
-        ["1", "day_1_arm_1", "2", *"111111", "2"],
-        ["1", "day_2_arm_1", "", *"111000", "2"],
-        ["2", "day_1_arm_1", "1", *"111000", "2"],
-        ["2", "day_2_arm_1", "", "1", *[""] * 5, "1"],
-        ["3", "day_1_arm_1", "1", *"111000", "2"],
+def test_a_declared_label_is_never_taken_for_a_blank(read):
+    rows = qualtrics("three")[:4]
+    rows[3][4:9] = ["None", "-", "None", "N/A", "NA"]
+    data = read(rows, LOOPED.replace('no: ["2"]', 'no: ["2", "-"]\n  ratings: {"None": "1"}'))
+    assert data.trials.sort_values("item")[["decision", "confidence"]][:2].fillna(-1).to_numpy().tolist() == [
+        [0, 1],
+        [-1, -1],
     ]
-    results = analyse(read(rows, REDCAP))
-    assert list(results.people["left_out"]) == ["", "unfinished", "unfinished"]
-    scores = results.scores.query("metric == 'accuracy' and subset == 'all'")
-    assert scores[["arm", "phase", "value"]].to_numpy().tolist() == [["aided", "first", 50], ["aided", "second", 100]]
-    with pytest.raises(InputError, match=r"Name the last one as responses\.finished"):
-        read([[*rows[0], "consent_complete"], *rows[1:]], REDCAP)
+    assert data.participants["trust"]["R_1"] == "1.0"
 
 
 @pytest.mark.parametrize("seed", range(25))

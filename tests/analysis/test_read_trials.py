@@ -34,6 +34,16 @@ def test_the_label_for_yes_can_be_named(read):
     assert data.trials["decision"].tolist() == [1, 0]
 
 
+def test_one_label_need_not_be_in_a_list(read):
+    data = read(HEADER + ",risk", "p,a,x,cat,cat,grave", "p,a,y,cat,dog,", yes="dog", harmful="grave")
+    assert (data.trials["truth"].tolist(), data.harmful) == ([0, 1], ("grave",))
+
+
+def test_a_named_label_is_never_taken_for_a_blank(read):
+    data = read(HEADER, "p,a,x,-,yes", "p,a,y,+,no", "p,a,z,NA,no", yes=["+"], no=["-"])
+    assert data.trials["decision"].fillna(-1).tolist() == [0, 1, -1]
+
+
 @pytest.mark.parametrize(
     ("row", "message"),
     [

@@ -1,18 +1,14 @@
-"""What Qualtrics and REDCap add to a table of responses."""
+"""What Qualtrics adds to a table of responses."""
 
 import re
 from collections.abc import Sequence
 
-from analysis.reading.cells import Cells, as_label, yes_no
-from studyplatform.problems import InputError, Problem
+from analysis.reading.cells import as_label
 from studyplatform.tables import Table, fold
 
-ID_COLUMNS = ("ResponseId", "record_id")
-EVENT_COLUMNS = ("redcap_event_name", "Event Name")
 SECOND_HEADER = {"responseid", "response_id", "startdate", "start_date"}
 # Qualtrics adds these up in its Status column: 9 is spam sent through the preview link.
 NOT_RESPONSES = {"preview": 1, "test": 2, "spam": 8}
-REDCAP_FINISHED = {"2": "yes", "complete": "yes", "1": "no", "unverified": "no", "incomplete": "no"}
 
 
 def take(table: Table, rows: Sequence[int]) -> Table:
@@ -45,17 +41,3 @@ def _kind(status: str, channel: str) -> str:
     code = int(label) if label.isdecimal() else 0
     words = {*label.split("_"), fold(channel)}
     return next((kind for kind, bit in NOT_RESPONSES.items() if code & bit or kind in words), "")
-
-
-def unfinished(cells: Cells, named: str) -> list[bool]:
-    """Which rows say that their response is not finished."""
-    table = cells.table
-    forms = [title for title in table.header if fold(title).endswith(("_complete", "complete?"))]
-    if not named and "Finished" not in table and len(forms) > 1:
-        cause = f"{len(forms)} REDCap forms each say whether they are complete."
-        raise InputError(Problem(table.name, "header", cause, "Name the last one as responses.finished."))
-    title = named or ("Finished" if "Finished" in table or not forms else forms[0])
-    if named:
-        table[named]
-    labels = REDCAP_FINISHED if fold(title) in map(fold, forms) else {}
-    return list(cells.floats(title, yes_no(labels, "Write 1 or 0.")) == 0)
