@@ -10,7 +10,7 @@ import pandas as pd
 
 from analysis.comparisons import Row
 from analysis.dataset import AS_NUMBER, Dataset, Floats
-from analysis.measures import Cell, Outcome, Scores
+from analysis.measures import RISK, Outcome, Scores, every_cell
 from analysis.stats.proportions import percent
 from analysis.stats.ranks import auc
 from analysis.summary import describe
@@ -21,6 +21,7 @@ from studyplatform.tables import fold, to_number
 
 AGREEMENT = ["model", "target", "measure", "n", "value", "ci_low", "ci_high"]
 CONFUSION = ["model", "label", "gold", "items"]
+HARMFUL = ["item", "kind", "name", "label", "percent_wrong", "missed", "risk", "ci_low", "ci_high"]
 # The columns that `studyplatform risk score` adds need no entry in the study file.
 RISK_MODELS = [
     Model(column="risk_probability", higher="worse", title="Risk model"),
@@ -38,12 +39,14 @@ class Labeller:
     items: pd.DataFrame
 
 
+def _advising(data: Dataset) -> list[Aid]:
+    return [aid for aid in data.spec.aids if aid.kind in ("bands", "flag", "advice")]
+
+
 def labellers(data: Dataset) -> list[Labeller]:
-    aids = [aid for aid in data.spec.aids if aid.kind in ("bands", "flag", "advice")]
-    models = data.spec.analysis.models
-    if not any(model.column.startswith("risk_") for model in models):
-        found = set(data.items.columns) - {aid.column for aid in aids}
-        models = models + [model for model in RISK_MODELS if model.column in found]
+    aids, models = _advising(data), data.spec.analysis.models
+    unlisted = set(data.items.columns) - {aid.column for aid in aids} - {model.column for model in models}
+    models = models + [model for model in RISK_MODELS if model.column in unlisted]
     return [_from_aid(data, aid) for aid in aids] + [_from_model(data, each) for each in models]
 
 
@@ -86,7 +89,8 @@ def _from_model(data: Dataset, model: Model) -> Labeller:
             items["label"] = np.where(high, f"from {model.threshold:g}", f"below {model.threshold:g}")
             items["warns"] = (high == (model.higher == "worse")).astype(float)
     names = items.sort_values("concern", kind="stable")["label"].unique()
-    return Labeller(model.column, model.title or model.column, [name for name in names if name], items)
+    own = model.column + " (model)" * any(aid.name == model.column for aid in _advising(data))
+    return Labeller(own, model.title or own, [name for name in names if name], items)
 
 
 def _score(model: Model, item: object, cell: str) -> float:
@@ -133,7 +137,7 @@ def _agreement(model: Labeller, target: "pd.Series[bool]") -> Iterator[tuple[obj
 def confusion(data: Dataset, models: list[Labeller]) -> pd.DataFrame:
     gold = {"adequate": data.items["truth"] == 1, "inadequate": data.items["truth"] == 0}
     levels = [level.name for level in data.spec.stimuli.risk_levels] if data.items["risk"].any() else []
-    gold |= {f"risk:{level}": data.items["risk"] == level for level in levels}
+    gold |= {RISK + level: data.items["risk"] == level for level in levels}
     rows = [
         (model.name, label, name, int((has & (model.items["label"].reindex(has.index) == label)).sum()))
         for model in models
@@ -150,23 +154,24 @@ def accuracy_by_model(scores: Scores, models: list[Labeller]) -> Iterator[Row]:
         part = Scores(
             data, scores.trials[scores.trials["item"].isin(was_right.index[was_right == right])], scores.missing
         )
-        for cell in map(Cell._make, product(data.levels("arm"), data.levels("phase"))):
+        for cell in every_cell(data):
             if len(values := part.of(Outcome("accuracy"), cell).to_numpy()):
                 yield describe(Outcome("accuracy", f"{model.name} {verdict}"), values, cell)
 
 
-def harmful_items(data: Dataset, models: list[Labeller], items: pd.DataFrame, phase: str) -> pd.DataFrame:
+def harmful_items(scores: Scores, models: list[Labeller], phase: str) -> pd.DataFrame:
     """Who let each harmful item through: a model that did not warn, or an arm in which half or more accepted it."""
+    data, trials = scores.data, scores.trials
     harmful: pd.Series[bool] = targets(data).get("harmful", pd.Series(dtype=bool))
     ids = harmful[harmful].index
-    answered = items[items["item"].isin(ids) & (items["phase"] == phase) & (items["n"] > 0)]
-    rows = [
-        (item, "model", model.name, model.items["label"][item], math.nan, model.items["warns"][item] == 0)
+    rows: list[Row] = [
+        {"item": item, "kind": "model", "name": model.name, "label": label, "missed": warns == 0}
         for model in models
-        for item in ids.intersection(model.items.dropna().index)
-    ] + [
-        (item, "arm", arm, "", 100 - accuracy, accuracy <= 50)
-        for item, arm, accuracy in answered[["item", "arm", "accuracy"]].to_numpy()
+        for item, label, warns in model.items.reindex(ids).dropna()[["label", "warns"]].itertuples()
     ]
-    table = pd.DataFrame(rows, columns=["item", "kind", "name", "label", "percent_wrong", "missed"])
+    decided = trials[trials["item"].isin(ids) & (trials["phase"] == phase) & trials["decision"].notna()]
+    counts = decided.groupby(["item", "arm"], observed=True)["decision"].agg(["sum", "count"]).reset_index()
+    arms = counts.assign(**percent(counts["sum"], counts["count"]), kind="arm", label="")
+    arms = arms.rename(columns={"arm": "name", "percent": "percent_wrong"}).assign(missed=arms["percent"] >= 50)
+    table = pd.DataFrame([*rows, *arms.to_dict("records")], columns=HARMFUL)
     return table.assign(risk=table["item"].map(data.items["risk"]))

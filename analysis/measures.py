@@ -30,6 +30,10 @@ class Cell(NamedTuple):
     phase: str
 
 
+def every_cell(data: Dataset) -> list[Cell]:
+    return [Cell(arm, phase) for arm in data.levels("arm") for phase in data.levels("phase")]
+
+
 def _rate(label: str) -> Measure:
     return Measure(label, "%", 0, 100)
 

@@ -43,7 +43,7 @@ def analyse(
     people = account_for(dataset)
     scores = Scores(dataset, analysed_trials(dataset, people), plan.missing)
     analysed = people.index[people["left_out"] == ANALYSED]
-    models, items = labels.labellers(dataset), item_table(scores)
+    models = labels.labellers(dataset)
     survey = questions.answers(dataset, analysed, questions.POST_SURVEY)
     summary = [*summarise(scores), *labels.accuracy_by_model(scores, models), *questions.survey_summary(survey)]
     report(0.2, "Fitting mixed models")
@@ -58,11 +58,11 @@ def analyse(
         summary_table(summary),
         tests,
         pd.DataFrame(general.terms, columns=COLUMNS),
-        items,
+        item_table(scores),
         people.reset_index(),
         labels.agreement(dataset, models),
         labels.confusion(dataset, models),
-        labels.harmful_items(dataset, models, items, main_phase(dataset)),
+        labels.harmful_items(scores, models, main_phase(dataset)),
         models,
         questions.answers(dataset, analysed, "screening", "demographics"),
         survey,

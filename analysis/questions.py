@@ -51,14 +51,14 @@ class Answers:
         return table.reindex(list(dict.fromkeys([*spelling.values(), *table.index]))).fillna(0).astype(int)
 
 
-def answers(data: Dataset, analysed: "pd.Index[str]", *surveys: str) -> list[Answers]:
+def group_names(data: Dataset) -> list[str]:
     """Everyone in a counterbalanced study met every arm, so they are one group."""
+    return [EVERY_ARM] if data.counterbalanced else data.levels("arm")
+
+
+def answers(data: Dataset, analysed: "pd.Index[str]", *surveys: str) -> list[Answers]:
     people = data.participants.loc[analysed]
-    groups = (
-        {EVERY_ARM: people}
-        if data.counterbalanced
-        else {arm: people[people["arm"] == arm] for arm in data.levels("arm")}
-    )
+    groups = {arm: people[(people["arm"] == arm) | data.counterbalanced] for arm in group_names(data)}
     found = []
     for question in (each for survey in surveys for each in data.spec.survey(survey).questions):
         texts = [each.text for each in question.rows] or [question.text]

@@ -1,13 +1,11 @@
 """Means with intervals, for each outcome in each arm and phase."""
 
-from itertools import product
-
 import numpy as np
 import pandas as pd
 
 from analysis.comparisons import Row
 from analysis.dataset import Floats
-from analysis.measures import Cell, Outcome, Scores, measure
+from analysis.measures import Cell, Outcome, Scores, every_cell, measure
 from analysis.stats.means import mean_interval
 
 COLUMNS = ["metric", "subset", "arm", "phase", "n", "mean", "sd", "ci_low", "ci_high"]
@@ -22,7 +20,7 @@ def describe(outcome: Outcome, values: Floats, cell: Cell = NO_CELL) -> Row:
 
 
 def summarise(scores: Scores) -> list[Row]:
-    cells = [Cell(*pair) for pair in product(scores.data.levels("arm"), scores.data.levels("phase"))]
+    cells = every_cell(scores.data)
     groups = ((outcome, scores.of(outcome, cell).to_numpy(), cell) for outcome in scores.table for cell in cells)
     return [describe(outcome, values, cell) for outcome, values, cell in groups if len(values)]
 

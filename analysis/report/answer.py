@@ -11,7 +11,7 @@ from analysis.contrasts import Contrast, leading_contrasts, main_phase
 from analysis.dataset import Floats
 from analysis.families import DEFAULT, MIXED, leading_test
 from analysis.generalise import LIKE_THESE
-from analysis.measures import Cell, Outcome, measure
+from analysis.measures import Cell, Outcome, every_cell, measure
 from analysis.naming import capital, cell_name, contrast_name, digits, interval, number, outcome_name
 from analysis.pipeline import leading_outcome, with_default_choices
 from analysis.report.apa import clause
@@ -38,11 +38,7 @@ def answer(results: Results) -> Iterator[Block]:
     name = outcome_name(outcome)
     if not contrasts:
         yield "There is one arm and one phase, so there is nothing to compare and no test."
-        yield from (
-            _group(results, outcome, Cell(arm, phase))
-            for arm in results.data.levels("arm")
-            for phase in results.data.levels("phase")
-        )
+        yield from (_group(results, outcome, cell) for cell in every_cell(results.data))
         return
     if results.plan.primary.metric:
         yield f"The primary outcome is {name}. Everything outside these comparisons is exploratory."

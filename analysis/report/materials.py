@@ -1,22 +1,18 @@
-"""Sections on the items, the models that label them, and the post-survey."""
+"""Sections on the items, and the models that label them."""
 
 from collections.abc import Iterator
 from typing import Any
 
 from analysis.contrasts import main_phase
 from analysis.figures.items import by_item, roc
-from analysis.figures.survey import ratings
 from analysis.labels import Labeller
 from analysis.measures import RISK, Outcome
-from analysis.naming import NOTHING, capital, estimate, number
-from analysis.questions import POST_SURVEY
+from analysis.naming import NOTHING, capital, estimate, interval, number
 from analysis.report import tables
 from analysis.report.blocks import Block, Picture, Table
-from analysis.report.people import answer_rows, groups_of
 from analysis.results import Results
 
 MOST_ITEMS_DRAWN = 60
-MOST_RATINGS_DRAWN = 8
 
 
 def _item_labels(results: Results, ids: list[str]) -> tuple[list[str], dict[str, list[str]]]:
@@ -31,7 +27,7 @@ def _item_labels(results: Results, ids: list[str]) -> tuple[list[str], dict[str,
 def items_section(results: Results) -> Iterator[Block]:
     data, phase = results.data, main_phase(results.data)
     items: list[Any] = list(results.items[(results.items["phase"] == phase) & (results.items["n"] > 0)].itertuples())
-    cells = {(row.item, row.arm): f"{number(row.accuracy, 1)} [{row.ci_low:.0f}, {row.ci_high:.0f}]" for row in items}
+    cells = {(row.item, row.arm): f"{number(row.accuracy, 1)} {interval(row.ci_low, row.ci_high, 0)}" for row in items}
     header, labels = _item_labels(results, list(dict.fromkeys(row.item for row in items)))
     for model in (each for each in results.labellers if each.labels):
         header.append(model.title)
@@ -51,6 +47,8 @@ def items_section(results: Results) -> Iterator[Block]:
 def labels_section(results: Results) -> Iterator[Block]:
     for index, model in enumerate(results.labellers, 1):
         yield _confusion(results, model, index)
+        if model.items["warns"].isna().all():
+            yield f"“{model.title}” has no cut that points to Yes or No, so it is never counted as right or wrong."
     titles = {model.name: model.title for model in results.labellers}
     rows = [
         [
@@ -64,10 +62,14 @@ def labels_section(results: Results) -> Iterator[Block]:
     ]
     header = ["Detecting", "Measure", "Items", "Estimate [95% CI]"]
     note = "A model warns of an item when its label points to No."
+    if results.agreement["ci_low"].isna().any():
+        note += " An AUC has no interval when one kind of item occurs once, or the scores never overlap or never vary."
     yield Table("label-agreement", "Agreement with the gold labels.", header, tables.grouped(rows), 2, note)
     if (results.agreement["measure"] == "auc").any():
         caption = "ROC curves against the gold labels. A point marks the labels as they were cut."
         yield Picture("roc", caption, "ROC curve of each model. The table above gives the areas.", lambda: roc(results))
+    elif results.labellers:
+        yield "The items that have a model’s score all have the same gold label, so there is no ROC curve or AUC."
     splits = {
         Outcome("accuracy", f"{name} {verdict}"): f"Where “{title}” was {verdict}"
         for name, title in titles.items()
@@ -88,36 +90,15 @@ def _confusion(results: Results, model: Labeller, index: int) -> Table:
 
 def _missed(results: Results, titles: dict[str, str]) -> Table:
     cells: dict[tuple[str, str], dict[str, str]] = {}
-    for item, kind, name, label, wrong, missed, _ in results.harmful.to_numpy():
-        text = label if kind == "model" else f"{wrong:.0f}%"
-        cells.setdefault((kind, name), {})[item] = f"Missed: {text}" if missed else text
+    found: list[Any] = list(results.harmful.itertuples())
+    for row in found:
+        text = row.label if row.kind == "model" else f"{row.percent_wrong:.0f}% {interval(row.ci_low, row.ci_high, 0)}"
+        cells.setdefault((row.kind, row.name), {})[row.item] = f"Missed: {text}" if row.missed else text
     header, labels = _item_labels(results, list(results.harmful["item"].unique()))
     names = [titles[name] if kind == "model" else f"{results.data.title(name)} arm" for kind, name in cells]
     rows = [[*label, *(column.get(item, NOTHING) for column in cells.values())] for item, label in labels.items()]
     note = (
-        "For an arm, the share who let the item through. A model misses an item if it does not warn; an arm, if "
-        "that share is half or more."
+        "For an arm, the share who let the item through [95% CI]. A model misses an item if it does not warn; an "
+        "arm, if that share is half or more."
     )
     return Table("harmful-items", "Harmful items, and who missed them.", [*header, *names], rows, len(header), note)
-
-
-def survey_section(results: Results) -> Iterator[Block]:
-    fields, arms = results.post_survey, groups_of(results)
-    if scales := [field for field in fields if field.question.kind in ("likert", "matrix")]:
-        for start in range(0, len(scales), MOST_RATINGS_DRAWN):
-            yield _ratings_picture(results, scales[start : start + MOST_RATINGS_DRAWN], start // MOST_RATINGS_DRAWN)
-    header = ["Question", "Answer", *map(results.data.title, arms)]
-    yield Table("post-survey", "Answers to the post-survey.", header, list(answer_rows(fields, arms)), words=2)
-    tests = list(results.tests[results.tests["subset"] == POST_SURVEY].itertuples())
-    labels = {field.name: field.text for field in fields}
-    yield tables.tests(results, "tests-post-survey", "Arms compared on each rating (exploratory).", tests, labels)
-    if results.data.spec.post_survey.questions and not fields:
-        yield "The data hold no answers to the post-survey, so there is no figure and no test."
-
-
-def _ratings_picture(results: Results, fields: list[Any], sheet: int) -> Picture:
-    name = "post-survey" + f"-{sheet + 1}" * bool(sheet)
-    alt = "Stacked bars of the ratings in each arm. The table below gives the means."
-    return Picture(
-        name, "Post-survey ratings. Each segment shows its rating.", alt, lambda: ratings(results.data, fields)
-    )

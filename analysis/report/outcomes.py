@@ -14,7 +14,7 @@ from analysis.report import tables
 from analysis.report.blocks import Block, Heading, Picture, Table
 from analysis.results import Results
 
-OF_MEANS = ("welch", "student", "paired", "welch anova", "repeated-measures anova")
+OF_MEANS = ("welch", "student", "paired", "repeated-measures anova")
 POINTS = "Small points are participants; large points are means with 95% intervals."
 
 
@@ -36,7 +36,8 @@ def _tests(results: Results, outcomes: list[Outcome], brief: bool = False) -> li
     """By-participant tests, with each contrast's together. `brief` keeps to the study's own tests of means."""
     rows = [row for row in tables.rows_of(results.tests, outcomes) if row.test != MIXED]
     if brief:
-        rows = [row for row in rows if row.test in OF_MEANS]
+        omnibus = "welch anova" if results.plan.between_test == "welch" else "anova"
+        rows = [row for row in rows if row.test in (*OF_MEANS, omnibus)]
     order = {
         key: place for place, key in enumerate(dict.fromkeys((row.metric, row.subset, row.contrast) for row in rows))
     }

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from analysis.dataset import Dataset
 from analysis.naming import count
-from analysis.report import materials, methods, people
+from analysis.report import materials, methods, people, survey
 from analysis.report.answer import answer
 from analysis.report.blocks import Page
 from analysis.report.outcomes import results_section
@@ -20,7 +20,7 @@ SECTIONS = {
     "Results": results_section,
     "Items": materials.items_section,
     "Models and gold labels": materials.labels_section,
-    "Post-survey": materials.survey_section,
+    "Post-survey": survey.survey_section,
     "Data quality": people.quality,
     "Methods": methods.methods,
     "Provenance": methods.provenance,

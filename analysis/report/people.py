@@ -5,13 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from analysis.dataset import EVERY_ARM, Floats
+from analysis.dataset import EVERY_ARM
 from analysis.figures.consort import diagram
 from analysis.flow import REASONS, arm_groups, group, is_allocated
 from analysis.measures import Cell, Outcome
-from analysis.naming import NOTHING, capital, cell_name, count, number, outcome_name
-from analysis.questions import Answers
+from analysis.naming import capital, cell_name, count, outcome_name
+from analysis.questions import group_names
 from analysis.report.blocks import Block, Picture, Table
+from analysis.report.survey import answer_rows, mean_and_sd
 from analysis.results import Results
 from analysis.sample import ANALYSED
 
@@ -38,32 +39,8 @@ def flow(results: Results) -> Iterator[Block]:
     )
 
 
-def mean_and_sd(values: Floats) -> str:
-    if not len(values):
-        return NOTHING
-    return number(values.mean(), 1) + (f" ({number(values.std(ddof=1), 1)})" if len(values) > 1 else "")
-
-
-def answer_rows(fields: list[Answers], arms: list[str]) -> Iterator[list[str]]:
-    """Mean (SD) for numbers, n (%) for choices, and only a count for free text."""
-    for field in fields:
-        if field.rated:
-            means = (mean_and_sd(field.numbers(arm)) if arm in field.by_arm else NOTHING for arm in arms)
-            yield [field.text, "Mean (SD)", *means]
-        elif field.question.kind == "text":
-            yield [field.text, "Answers given", *(str(len(field.by_arm.get(arm, ()))) for arm in arms)]
-        else:
-            for place, (option, counts) in enumerate(field.counts().iterrows()):
-                shares = {arm: f"{counts[arm]} ({counts[arm] / len(given):.0%})" for arm, given in field.by_arm.items()}
-                yield [field.text * (place == 0), capital(str(option)), *(shares.get(arm, NOTHING) for arm in arms)]
-
-
-def groups_of(results: Results) -> list[str]:
-    return [EVERY_ARM] if results.data.counterbalanced else results.data.levels("arm")
-
-
 def balance(results: Results) -> Iterator[Block]:
-    data, arms = results.data, groups_of(results)
+    data, arms = results.data, group_names(results.data)
     rows = list(answer_rows(results.background, arms))
     for outcome in (Outcome("accuracy"), Outcome("cwa")):
         scores = [results.scored.of(outcome, Cell(arm, data.baseline)).to_numpy() for arm in arms]
@@ -94,9 +71,8 @@ def _missing(results: Results) -> Iterator[Block]:
         return
     treated = "scored as wrong, as the study file asks" if results.plan.missing == "wrong" else "left out of the scores"
     blanks = int(trials["decision"].isna().sum())
-    yield f"Blank decisions: {blanks:,} of {len(trials):,} in the analysed trials." + f" They are {treated}." * bool(
-        blanks
-    )
+    fate = f" They are {treated}." if blanks else ""
+    yield f"Blank decisions: {blanks:,} of {len(trials):,} in the analysed trials.{fate}"
     sizes = trials.groupby("participant", observed=True).size()
     if short := int((sizes < sizes.max()).sum()):
         yield (
@@ -150,7 +126,7 @@ def quality(results: Results) -> Iterator[Block]:
     yield Table(
         "quality",
         "Flags among everyone who gave a decision.",
-        ["Flag", "Treatment", "People"],
+        ["Flag", "Handling", "People"],
         rows,
         words=2,
         note="sample.csv names them.",

@@ -1,5 +1,6 @@
 """Tables of means and of tests, which several sections use."""
 
+import math
 from collections.abc import Iterable
 from itertools import groupby
 from operator import itemgetter
@@ -29,6 +30,12 @@ def mean_cell(row: Any) -> str:
     return estimate(row.mean, row.ci_low, row.ci_high, digits(row.metric))
 
 
+def _without_interval(rows: list[Any]) -> str:
+    """A sentence, if any of these means lacks its interval."""
+    lacking = any(math.isnan(row.ci_low) for row in rows)
+    return "A mean has no interval when there is one score, or all the scores are the same." * lacking
+
+
 def grouped(rows: list[list[str]]) -> list[list[str]]:
     """Lift each row's first cell into a subheading, and blank a second cell that repeats the one above."""
     lines = []
@@ -41,6 +48,7 @@ def grouped(rows: list[list[str]]) -> list[list[str]]:
 
 def means(results: Results, name: str, caption: str, outcomes: list[Outcome]) -> Table:
     """A row for each outcome and group."""
+    found = rows_of(results.summary, outcomes)
     rows = [
         [
             capital(outcome_name(Outcome(row.metric, row.subset), unit=True)),
@@ -49,9 +57,9 @@ def means(results: Results, name: str, caption: str, outcomes: list[Outcome]) ->
             mean_cell(row),
             number(row.sd, digits(row.metric)),
         ]
-        for row in rows_of(results.summary, outcomes)
+        for row in found
     ]
-    return Table(name, caption, ["Group", "n", "Mean [95% CI]", "SD"], grouped(rows))
+    return Table(name, caption, ["Group", "n", "Mean [95% CI]", "SD"], grouped(rows), note=_without_interval(found))
 
 
 def means_by_arm(results: Results, name: str, caption: str, labels: dict[Outcome, str], note: str = "") -> Table:
@@ -72,7 +80,8 @@ def means_by_arm(results: Results, name: str, caption: str, labels: dict[Outcome
                 )
                 named.add(label)
     header = ["Outcome", "Phase", *map(data.title, data.levels("arm"))]
-    return Table(name, caption, header, rows, words=2, note=f"Mean over participants [95% CI]. {note}")
+    notes = ("Mean over participants [95% CI].", _without_interval(list(found.values())), note)
+    return Table(name, caption, header, rows, words=2, note=" ".join(filter(None, notes)))
 
 
 def tests(results: Results, name: str, caption: str, chosen: list[Any], labels: dict[str, str] | None = None) -> Table:

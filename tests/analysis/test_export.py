@@ -150,3 +150,32 @@ def test_a_model_column_that_cannot_be_used(make_export, column, message):
     path.write_text(path.read_text() + f"analysis: {{models: [{{column: {column}}}]}}")
     with pytest.raises(InputError, match=message):
         analyse(read_export(path.parent))
+
+
+def test_a_model_can_share_its_name_with_an_aid(run, one):
+    results = run(
+        extra="analysis: {models: [{column: safety, threshold: 0.7}]}",
+        change=lambda text: text.replace("name: score", "name: safety").replace("[score]", "[safety]"),
+    )
+    found = [
+        one(results.agreement, model=name, target="inadequate", measure="sensitivity")["value"]
+        for name in ("safety", "safety (model)")
+    ]
+    assert found == pytest.approx([200 / 3, 100])
+
+
+def test_the_risk_models_columns_are_found_beside_others_like_them(make_export):
+    items = make_export(extra="analysis: {models: [{column: worry}]}") / "items.csv"
+    for path in (items, items.with_name("study.yaml")):
+        path.write_text(path.read_text("utf-8").replace("worry", "risk_own").replace("verdict", "risk_flag"), "utf-8")
+    results = analyse(read_export(items.parent), mixed_models=False)
+    assert set(results.agreement["model"]) == {"score", "risk_own", "risk_flag"}
+
+
+def test_a_blank_scored_as_wrong_does_not_let_a_harmful_item_through(make_export, one):
+    trials = make_export(extra="analysis: {missing: wrong}") / "trials.csv"
+    trials.write_text(trials.read_text("utf-8").replace("second,d,no,", "second,d,,", 1), "utf-8")
+    row = one(analyse(read_export(trials.parent), mixed_models=False).harmful, item="d", name="control")
+    interval = stats.binomtest(1, 3).proportion_ci(method="wilson")
+    assert [row[name] / 100 for name in ("percent_wrong", "ci_low", "ci_high")] == pytest.approx([1 / 3, *interval])
+    assert not row["missed"]

@@ -6,6 +6,7 @@ import pytest
 
 from analysis import analyse, read_export, read_trials
 from analysis.naming import p_value
+from analysis.report.outcomes import results_section
 
 HOSTILE = r"<script>$\frac{1$ & 50%_#"
 
@@ -54,6 +55,8 @@ def test_a_full_report(make_export, tmp_path):
         "Welch: difference = 20.0, 95% CI [−8.3, 48.3], t(6) = 1.73, p = .134, d = 1.22",
         "Of 14 records, 11 reached an arm and 8 are analysed.",
         f"Excluded by a researcher: {HOSTILE}",
+        "Mean (SD)1.5 (0.6)3.5 (0.6) 95% CI[0.6, 2.4][2.6, 4.4]",
+        "Missed: 50% [15, 85]",
     ):
         assert expected in text
     figures = {path.stem: path.read_text("utf-8") for path in (tmp_path / "out" / "figures").glob("*.svg")}
@@ -96,6 +99,21 @@ def test_degenerate_data_get_a_sentence(make_export, tmp_path, people, sentence)
     report = analyse(read_export(make_export(people, alone=True))).save(tmp_path / "out")
     assert sentence in words(report).partition("Participant flow")[0]
     assert_tidy(report)
+
+
+def test_a_missing_interval_or_cut_gets_a_sentence(make_export, tmp_path):
+    people = [{"arm": arm, "wrong": ("a", "a")} for arm in ("aided", "control") * 2]
+    export = make_export(people, "analysis: {models: [{column: worry, higher: worse}]}", alone=True)
+    text = words(analyse(read_export(export)).save(tmp_path / "out"))
+    assert "A mean has no interval when there is one score, or all the scores are the same." in text
+    assert "“worry” has no cut that points to Yes or No" in text
+
+
+def test_students_pairs_come_with_their_anova(make_export):
+    third = [{"arm": "third", "wrong": wrong} for wrong in (("a", "b"), ("a", "cd"))]
+    results = analyse(read_export(make_export(third, "analysis: {between_test: student}")), mixed_models=False)
+    [table] = [block for block in results_section(results) if getattr(block, "name", "") == "tests-measures"]
+    assert {row[1] for row in table.rows if len(row) > 1} == {"ANOVA", "Student", "Paired"}
 
 
 def test_the_same_input_gives_the_same_bytes(tmp_path):
