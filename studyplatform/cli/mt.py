@@ -90,7 +90,8 @@ def _score(args: argparse.Namespace) -> None:
     frame = read_frame(args.file, expect=columns.values())
     if args.imported:
         path, name = args.imported
-        frame = mt.import_scores(frame, read_scores(Path(path), name), name=name, made_by=args.made_by)
+        texts = {"source": args.source, "translation": args.translation}
+        frame = mt.import_scores(frame, read_scores(Path(path), name), name=name, made_by=args.made_by, **texts)
     if args.scorer or not args.imported:
         with progress_bar() as progress:
             given = {"scorers": args.scorer, "to": args.to, "source_lang": args.source_lang, **columns}
@@ -164,6 +165,7 @@ def _fit(args: argparse.Namespace) -> None:
 
     with progress_bar() as progress:
         head = fit(args.assessments, args.errors, encoder=args.encoder or LABSE, sample=args.sample, progress=progress)
+    args.out.parent.mkdir(parents=True, exist_ok=True)
     args.out.write_text(head.model_dump_json(indent=2) + "\n", encoding="utf-8")
     print(f"Trained on {sum(head.trained_on.values()):,} sentences of {', '.join(head.language_pairs)}.")
     for measure, value in head.development.items():

@@ -86,12 +86,14 @@ def filled_column(frame: pd.DataFrame, name: str) -> list[str]:
 
 def number_column(frame: pd.DataFrame, name: str, *, allow_empty: bool = False) -> "pd.Series[float]":
     """A column of numbers. With `allow_empty`, an empty cell is NaN."""
-    numbers, problems = [], []
-    for position, cell in enumerate(column(frame, name)):
+    cells, numbers, problems = column(frame, name), [], []
+    # A file's decimal commas say nothing about the numbers that were added since it was read.
+    comma = frame.attrs.get("decimal_comma", False) and not pd.api.types.is_numeric_dtype(frame[_title(frame, name)])
+    for position, cell in enumerate(cells):
         try:
             if not cell and not allow_empty:
                 raise ValueError("The cell is empty.")
-            numbers.append(to_number(cell, decimal_comma=frame.attrs.get("decimal_comma", False)) if cell else math.nan)
+            numbers.append(to_number(cell, decimal_comma=comma) if cell else math.nan)
         except ValueError as error:
             problems.append(row_problem(frame, position, name, str(error), "Write a number such as 0.25."))
     if problems:

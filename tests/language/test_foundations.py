@@ -67,6 +67,12 @@ def test_errors_name_the_spreadsheets_row_also_after_filtering(tmp_path):
         frames.column(frame, "oks")
 
 
+def test_numbers_added_to_a_table_with_decimal_commas_can_be_read(tmp_path):
+    (tmp_path / "in.csv").write_text("item;theirs\n1;4,125\n2;0,5\n")
+    frame = frames.add_column(frames.read_frame(tmp_path / "in.csv"), "ours", [4.125, 0.5])
+    assert list(frames.number_column(frame, "ours")) == list(frames.number_column(frame, "theirs")) == [4.125, 0.5]
+
+
 def test_a_column_is_replaced_under_its_own_header_in_a_copy():
     frame = pd.DataFrame({"Score": [1]}, index=[5])
     assert frames.add_column(frame, "score", [2], "x 1").to_dict("list") == {"Score": [2], "score_made_by": ["x 1"]}

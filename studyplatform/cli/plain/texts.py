@@ -23,25 +23,27 @@ def measure_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def measure(args: argparse.Namespace) -> None:
-    from studyplatform.language.frames import write_frame
+    from studyplatform.language.frames import column, number_column, write_frame
     from studyplatform.language.plain import columns
 
     lexicon, name = chosen_lexicon(args), args.column
     with progress_bar() as progress:
         frame = columns.measure(read_rows(args), column=name, lexicon=lexicon, progress=progress)
-    if not frame[f"{name}_words"].any():
+    words, hard, rate, grade = (
+        number_column(frame, f"{name}_{each}", allow_empty=True)
+        for each in ("words", "hard_words", "illiterate_rate", "grade")
+    )
+    if not words.any():
         raise InputError(f"{args.file} has no words in the column {name}.")
     if args.out:
         write_frame(frame, args.out)
     else:
-        for number, terms in enumerate(frame[f"{name}_hard_terms"], 1):
+        for number, terms in enumerate(column(frame, f"{name}_hard_terms"), 1):
             print(f"Text {number}: {terms or 'no hard terms'}")
     print(f"Lexicon: {lexicon.name}")
-    print(
-        f"Texts: {len(frame):,}. Hard words: {frame[f'{name}_hard_words'].sum():,} of {frame[f'{name}_words'].sum():,}."
-    )
-    print(f"Mean health illiterate rate: {frame[f'{name}_illiterate_rate'].mean():.3f}")
-    print(f"Mean reading grade (Flesch-Kincaid): {frame[f'{name}_grade'].mean():.1f}")
+    print(f"Texts: {len(frame):,}. Hard words: {hard.sum():,.0f} of {words.sum():,.0f}.")
+    print(f"Mean health illiterate rate: {rate.mean():.3f}")
+    print(f"Mean reading grade (Flesch-Kincaid): {grade.mean():.1f}")
 
 
 def rewrite_arguments(parser: argparse.ArgumentParser) -> None:
@@ -52,14 +54,15 @@ def rewrite_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def rewrite(args: argparse.Namespace) -> None:
-    from studyplatform.language.frames import write_frame
+    from studyplatform.language.frames import column, write_frame
     from studyplatform.language.plain import columns
 
     frame, engine = read_rows(args), chosen_engine(args, args.engine, chosen_lexicon(args))
     with progress_bar() as progress:
         frame = columns.rewrite(frame, column=args.column, into=args.into, engine=engine, progress=progress)
     write_frame(frame, args.out)
-    counts = ", ".join(f"{count:,} {status}" for status, count in frame[f"{args.into}_status"].value_counts().items())
+    statuses = column(frame, f"{args.into}_status").value_counts()
+    counts = ", ".join(f"{count:,} {status}" for status, count in statuses.items())
     print(f"Wrote {args.out}: {counts}. Have a clinician review the rewrites before a patient reads them.")
 
 

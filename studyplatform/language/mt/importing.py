@@ -28,22 +28,36 @@ def read_scores(path: Path, name: str) -> pd.DataFrame:
     return scores
 
 
-def import_scores(frame: pd.DataFrame, scores: pd.DataFrame, *, name: str, made_by: str = "") -> pd.DataFrame:
-    """Add the column `name` of `scores`. Rows are matched by source and translation, or else by item, not by order."""
+def import_scores(
+    frame: pd.DataFrame,
+    scores: pd.DataFrame,
+    *,
+    name: str,
+    made_by: str = "",
+    source: str = "source",
+    translation: str = "translation",
+) -> pd.DataFrame:
+    """Add the column `name` of `scores`. Rows are matched by source and translation, or else by item, not by order.
+
+    `source` and `translation` are the headers in `frame`. Those in `scores` are the same, or the usual ones.
+    """
     file = scores.attrs.get("name", "")
-    keys = next((each for each in KEYS if all(has_column(table, key) for table in (frame, scores) for key in each)), ())
+    ours = {"source": source, "translation": translation, "item": "item"}
+    theirs = {key: title if has_column(scores, title) else key for key, title in ours.items()}
+    shared = {key for key in ours if has_column(frame, ours[key]) and has_column(scores, theirs[key])}
+    keys = next((each for each in KEYS if shared.issuperset(each)), ())
     if not keys:
         fix = "Give both tables the columns source and translation, or the column item."
         raise InputError(header_problem(scores, "Its rows cannot be matched with the stimuli.", fix))
     known: dict[tuple[str, ...], float] = {}
     numbers = number_column(scores, name, allow_empty=True)
-    for position, (key, value) in enumerate(zip(_keys(scores, keys), numbers, strict=True)):
+    for position, (key, value) in enumerate(zip(_keys(scores, [theirs[each] for each in keys]), numbers, strict=True)):
         if not math.isnan(value) and not math.isclose(known.setdefault(key, value), value, abs_tol=1e-3):
             raise InputError(row_problem(scores, position, name, f"A row above has this {keys[-1]} and another score."))
     missing = RowError(f"The imported file has no score for this {keys[-1]}.")
-    results = [known.get(key, missing) for key in _keys(frame, keys)]
+    results = [known.get(key, missing) for key in _keys(frame, [ours[each] for each in keys])]
     return add_results(frame, name, results, made_by or f"imported {Path(file).name}".strip())
 
 
-def _keys(frame: pd.DataFrame, names: tuple[str, ...]) -> list[tuple[str, ...]]:
+def _keys(frame: pd.DataFrame, names: list[str]) -> list[tuple[str, ...]]:
     return list(zip(*([" ".join(cell.split()) for cell in column(frame, name)] for name in names), strict=True))

@@ -61,7 +61,8 @@ def score(
     """
     pairs = list(zip(column(frame, source), column(frame, translation), strict=True))
     languages = options.language_tag(source_lang), options.language_tag(to or language_of(text for _, text in pairs))
-    names = list(dict.fromkeys(scorers)) or _defaults(languages, has_column(frame, backtranslation))
+    named = backtranslation not in ("", "backtranslation")  # then it must be there
+    names = list(dict.fromkeys(scorers)) or _defaults(languages, named or has_column(frame, backtranslation))
     for name in names:
         options.require(name, options.scorers())
     if round_trip := set(names) & set(ROUND_TRIP):

@@ -131,10 +131,11 @@ def _for_backtranslation(model: Model) -> Model:
 
 
 def _highest(results: list[Assessment], warning: list[Reason]) -> Assessment:
-    """A row is as risky as its riskiest sentence or text. Every clinical finding is kept."""
+    """A row is as risky as its riskiest sentence or text. Every clinical finding and flag is kept."""
     top = max(results, key=lambda each: each.probability)
     findings = (reason for each in results for reason in each.reasons if not reason.weight)
     reasons: tuple[Reason, ...] = tuple(dict.fromkeys([*findings, *top.reasons, *warning]))
     read = {side for each in results for side in each.basis.split(" and ")}
     basis = " and ".join(side for side in ("source", *SIDES) if side in read)
-    return replace(top, source=" ".join(dict.fromkeys(each.source for each in results)), reasons=reasons, basis=basis)
+    source = " ".join(dict.fromkeys(each.source for each in results))
+    return replace(top, source=source, flagged=any(each.flagged for each in results), reasons=reasons, basis=basis)

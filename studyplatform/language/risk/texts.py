@@ -18,6 +18,7 @@ from studyplatform.language.risk.model import Floats
 from studyplatform.language.risk.options import PAPER_FAMILIES, PRESETS
 from studyplatform.problems import InputError, quote, suggest
 from studyplatform.progress import Progress, part
+from studyplatform.tables import fold
 
 REPORT_EVERY = 100
 
@@ -98,6 +99,8 @@ def add_features(
     """The frame with a column for each feature of the families, presets or features named."""
     names = list(dict.fromkeys(name for each in named_sets(features).values() for name in each))
     values = pd.DataFrame(as_values(texts.measure(frame, names, progress), names), frame.index, names)
-    added = pd.concat([frame.drop(columns=names, errors="ignore"), values.round(6)], axis=1)
+    folded = set(map(fold, names))
+    others = frame.drop(columns=[title for title in frame.columns if fold(str(title)) in folded])
+    added = pd.concat([others, values.round(6)], axis=1)
     added.attrs = frame.attrs
     return added

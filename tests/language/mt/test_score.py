@@ -111,12 +111,12 @@ def test_one_of_the_published_backtranslations_is_in_the_wrong_language(models, 
 
 def test_a_head_is_fitted_by_command_and_then_used(models, shared, monkeypatch, capsys):
     folders = ["--assessments", str(shared / "mlqe-da"), "--errors", str(shared / "wmt21-critical-errors")]
-    assert main(["mt", "fit", *folders, "--encoder", MINILM, "--sample", "40", "--out", "head.json"]) == 0
+    assert main(["mt", "fit", *folders, "--encoder", MINILM, "--sample", "40", "--out", "new/head.json"]) == 0
     assert "Trained on 80 sentences of en-zh." in capsys.readouterr().out
-    monkeypatch.setenv("STUDYPLATFORM_QE_HEAD", "head.json")
+    monkeypatch.setenv("STUDYPLATFORM_QE_HEAD", "new/head.json")
     frame = score(pairs(("Drink water.", "喝水。"), ("Drink water.", "火车明天出发。")), scorers=["builtin"])
     assert frame["qe_score"][0] > frame["qe_score"][1] and MINILM in frame["qe_score_made_by"][0]
-    Path("head.json").write_text('{"weights": 1}')
+    Path("new/head.json").write_text('{"weights": 1}')
     with pytest.raises(InputError, match="not a quality estimator's head"):
         load_head()
 
@@ -146,6 +146,19 @@ def test_scores_from_comet_elsewhere_are_matched_by_their_text(tmp_path):
     (tmp_path / "comet.json").write_text(json.dumps({"mt.txt": rows}))
     assert main(shlex.split("mt score in.csv --import comet.json kiwi --made-by 'CometKiwi 22' --out out.csv")) == 0
     assert read_frame("out.csv").iloc[:, 2:].to_numpy().tolist() == [["0.5", "CometKiwi 22"], ["-0.25", "CometKiwi 22"]]
+
+
+@pytest.mark.parametrize("header", ["source,translation", "en,zh"])
+def test_imported_scores_are_matched_with_texts_under_other_headers(header):
+    Path("in.csv").write_text("en,zh\na,b\nc,d\n")
+    Path("theirs.csv").write_text(f"{header},mine\nc,d,2\na,b,1\n")
+    assert main(shlex.split("mt score in.csv --source en --translation zh --import theirs.csv mine --out out.csv")) == 0
+    assert list(number_column(read_frame("out.csv"), "mine")) == [1, 2]
+
+
+def test_a_misspelt_column_of_backtranslations_is_not_passed_over(models):
+    with pytest.raises(InputError, match='no column "bakc"'):
+        score(pairs(("Rest.", "休息。")).assign(back="Rest."), backtranslation="bakc")
 
 
 def test_imported_rows_are_never_matched_by_order():

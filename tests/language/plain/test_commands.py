@@ -39,6 +39,16 @@ def test_measure_names_its_lexicon_and_places_the_terms(table, tmp_path, capsys)
     assert f"Lexicon: {row['source_illiterate_rate_made_by']}" in capsys.readouterr().out
 
 
+@pytest.mark.parametrize(
+    ("step", "option", "name"), [("measure", "--column", "Source"), ("rewrite", "--into", "Plain")]
+)
+def test_a_step_can_be_repeated_with_its_column_in_another_case(table, step, option, name):
+    assert plain(step, table, option, name, "--out", table) == 0
+    columns = list(read_frame(table))
+    assert plain(step, table, "--out", table) == 0
+    assert list(read_frame(table)) == columns
+
+
 def test_prose_gets_a_row_for_each_sentence(tmp_path):
     (tmp_path / "note.txt").write_text("You had syncope, twice. See Dr. Lee.")
     assert plain("rewrite", tmp_path / "note.txt", "--out", tmp_path / "out.csv") == 0

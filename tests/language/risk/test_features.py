@@ -30,6 +30,11 @@ def test_the_families_are_the_papers():
     assert len(set(options.PRESETS["dusf12"]) & FAMILY_OF.keys()) == 12
 
 
+def test_a_feature_replaces_its_old_column_whatever_the_case():
+    frame = add_features(pd.DataFrame({"source": ["Take 2."], "Numerals": [9]}), ["numerals"])
+    assert frame.to_dict("list") == {"source": ["Take 2."], "numerals": [1]}
+
+
 def test_structure_of_a_document():
     needs.module("spellchecker")
     text = (

@@ -66,6 +66,15 @@ def test_a_long_text_is_as_risky_as_its_riskiest_sentence():
     assert len(assess("Rest. Drink water.", backtranslation="Rest and drink water.", model="light")) == 1
 
 
+def test_a_changed_dose_flags_a_long_text_even_if_another_sentence_has_the_higher_estimate():
+    dose = "Take 5 mg of " + "particularly unpleasant medication, " * 6 + "nightly. "
+    source = dose + "Ask " + "Ann, Bob, Sue, Tom, " * 5 + "or me."
+    texts = {"source": source, "backtranslation": source.replace("5", "50")}
+    changed, other = assess(source, backtranslation=texts["backtranslation"], model="light")
+    assert changed.flagged and not other.flagged and other.probability > changed.probability
+    assert list(score(pd.DataFrame([texts]), model="light")["risk_flag"]) == ["yes"]
+
+
 def test_a_language_without_clinical_checks_says_so():
     [result] = assess("Take 5 mg.", "Prenez 50 mg.", model="light", to="fr")
     assert "checks were not run" in str(result.reasons[0])
