@@ -4,7 +4,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from studyplatform.studyfile import Spec, parse_design
 from surveys.console.parts import PARTS, part_of
 from surveys.models import AuditEvent, Participant, Study
-from tests.support.studies import launch, launch_fixture
+from tests.support.studies import ADULT, launch, launch_fixture
 from tests.support.visitor import Visitor
 
 AT = "/console/studies/mine/"
@@ -130,6 +130,16 @@ def test_the_instrument_has_everything_that_anyone_is_shown(console, owner):
     ]
     texts += [each.text for _, group in design.spec.question_groups() for each in group]
     assert [text for text in [*texts, design.spec.closing.screened_out, "(arms qe, bt)"] if text not in console] == []
+
+
+def test_the_instrument_has_the_consent_buttons_the_rules_and_the_hash_that_was_frozen(console, owner):
+    consent = {"text": "Please.", "agree": "Count me in"}
+    study = launch(owner=owner, consent=consent, screening={"questions": [ADULT]}, allocation={"target": 9})
+    study.versions.update(digest="under-an-earlier-schema")
+    assert "Count me in" in console.open("/console/studies/small/preview/")
+    console.open("/console/studies/small/instrument/")
+    texts = ["Count me in", "I do not agree", "eligible if it is “yes”.", "last place", "You have withdrawn"]
+    assert [text for text in [*texts, "under-an-earlier-schema</code> (version 1)"] if text not in console] == []
 
 
 def test_an_amendment_shows_its_difference_and_needs_a_reason(console, owner):
