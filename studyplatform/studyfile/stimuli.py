@@ -67,10 +67,15 @@ def named_columns(spec: Spec, table: Table) -> tuple[dict[str, list[str]], list[
     return columns, problems
 
 
-def _readers(spec: Spec, table: Table) -> dict[str, Reader]:
+def truth_labels(spec: Spec) -> dict[str, str]:
+    """The study's own words for each decision, folded."""
     labels = spec.stimuli.truth
     truths = {fold(label): "yes" for label in labels.yes} | {fold(label): "no" for label in labels.no}
-    decisions = {fold(spec.trial.decision.yes): "yes", fold(spec.trial.decision.no): "no"} | truths
+    return {fold(spec.trial.decision.yes): "yes", fold(spec.trial.decision.no): "no"} | truths
+
+
+def _readers(spec: Spec, table: Table) -> dict[str, Reader]:
+    decisions = truth_labels(spec)
     risks = {fold(label): level.name for level in spec.stimuli.risk_levels for label in (level.name, *level.also)}
     by_kind: dict[str, Reader] = {
         "text": _filled,

@@ -4,6 +4,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from studyplatform.problems import InputError
+from studyplatform.studyfile import Spec
+from studyplatform.studyfile.stimuli import truth_labels
 from surveys.actions.audit import lock, record
 from surveys.actions.drafting import save_materials
 from surveys.materials import Materials
@@ -63,9 +65,18 @@ def write_labels(*, study: Study, actor: User) -> int:
     settled = {verdict.key: verdict for verdict in verdicts(study, materials) if verdict.settled}
     if not settled:
         raise InputError("No item has agreed or adjudicated labels yet.")
+    truths = _right_decisions(materials.spec)
     for row in materials.rows:
-        if verdict := settled.get(materials.key(row)):
-            for field in FIELDS:
-                row |= {field: getattr(verdict.settled, field), f"{field}_decided_by": verdict.decided_by(field)}
+        if (verdict := settled.get(materials.key(row))) and (labels := verdict.settled):
+            row |= {"truth": truths[labels.truth], "risk": labels.risk}
+            row |= {f"{field}_decided_by": verdict.decided_by(field) for field in FIELDS}
     save_materials(study=study, actor=actor, materials=materials, what=f"Gold labels for {len(settled):,} items")
     return len(settled)
+
+
+def _right_decisions(spec: Spec) -> dict[str, str]:
+    """By whether raters find an item adequate. A study that asks "Is there an error?" maps inadequate to Yes."""
+    own = truth_labels(spec)
+    if own.get("adequate") == "no" or "yes" in (own.get("inadequate"), own.get("not_adequate")):
+        return {"yes": "no", "no": "yes"}
+    return {"yes": "yes", "no": "no"}

@@ -61,6 +61,14 @@ def test_raters_are_blind_and_their_labels_are_settled_and_written(console, owne
     assert rater(console, "Ana").html.count("4 of 4 rated") == 1 and ana.open(ana.url).status == 404
 
 
+def test_adequate_is_written_as_no_where_the_study_asks_about_errors(console, owner):
+    shown = {"show": [{"column": "source", "title": "Text"}], "truth": {"yes": "inadequate", "no": "adequate"}}
+    launch(rows(2, truth=lambda n: "adequate"), owner=owner, stimuli=shown)
+    rater(console, "Ana").send(truth="yes", risk="mild").send(truth="no", risk="high")
+    console.open(f"{AT}raters/").send(do="write")
+    assert [item.truth for item in parse_design(Study.objects.get().draft.files).items] == ["no", "yes"]
+
+
 def test_a_rating_does_not_follow_an_item_whose_text_changed(console, owner):
     study = launch(owner=owner)
     ana = rater(console, "Ana").answer()
