@@ -1,5 +1,6 @@
 """The one settings file. The environment variables that feed it are listed in docs/deployment.md."""
 
+import re
 from datetime import timedelta
 from importlib.metadata import version
 from typing import Any
@@ -8,11 +9,23 @@ from urllib.parse import urlsplit
 import environ
 
 from studyplatform import paths
+from studyplatform.problems import InputError
 
 env = environ.Env()
+
+
+def _variable(name: str, form: str, example: str) -> str:
+    """The message leaves the value out, since it may hold a password."""
+    value: str = env.str(name, "").strip()
+    if value and not re.fullmatch(form, value):
+        raise InputError(f"{name} cannot be used as it is set. Write it like {example}, or unset it.")
+    return value
+
+
 HOME = paths.home()
-PUBLIC_URL: str = env.str("STUDYPLATFORM_URL", "").rstrip("/")
-ENROLMENTS_PER_MINUTE: int = env.int("STUDYPLATFORM_ENROLMENTS_PER_MINUTE", 2000)
+PUBLIC_URL = _variable("STUDYPLATFORM_URL", r"https?://\S+", "https://study.example.org").rstrip("/")
+ENROLMENTS_PER_MINUTE = int(_variable("STUDYPLATFORM_ENROLMENTS_PER_MINUTE", r"\d+", "2000") or 2000)
+DATABASE_URL = _variable("DATABASE_URL", r"(postgres|postgresql|psql|pgsql|sqlite)://.*", "postgres://user@host/name")
 SECRET_KEY = env.str("STUDYPLATFORM_SECRET", "") or paths.secret_key()
 DEBUG = False
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *filter(None, [urlsplit(PUBLIC_URL).hostname])]
@@ -63,7 +76,9 @@ WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 3600
 
 database: dict[str, Any] = (
-    env.db() if env.str("DATABASE_URL", "") else {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "db.sqlite3"}
+    env.db_url_config(DATABASE_URL)
+    if DATABASE_URL
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "db.sqlite3"}
 )
 if database["ENGINE"].endswith("sqlite3"):
     # FULL makes each commit durable; secure_delete overwrites what erasure removes.
@@ -76,6 +91,7 @@ DATABASES = {"default": database | {"CONN_MAX_AGE": None}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("es", "Spanish"), ("zh-hans", "Simplified Chinese")]
 LOCALE_PATHS = [paths.PACKAGE.parent / "surveys" / "locale"]
 TIME_ZONE = "UTC"
 USE_TZ = True

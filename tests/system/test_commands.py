@@ -51,6 +51,12 @@ def test_from_new_to_export_by_command(tmp_path, capsys):
         assert main(words) == 1 and message in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("name", ["STUDYPLATFORM_URL", "STUDYPLATFORM_ENROLMENTS_PER_MINUTE", "DATABASE_URL"])
+def test_a_faulty_setting_is_named(name, tmp_path):
+    run = command(environment(tmp_path, **{name: "study.example.org"}), "account", "kim")
+    assert run.returncode == 1 and run.stderr.startswith(f"{name} cannot be used")
+
+
 def test_web_workers_import_no_statistics_stack(tmp_path):
     script = (
         "import sys, studyplatform.server as server; server.application();"

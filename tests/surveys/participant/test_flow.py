@@ -148,8 +148,9 @@ def test_in_an_outage_the_answer_is_held_for_a_retry():
 
     launch()
     visitor = Visitor().join()
+    visitor.client.defaults["HTTP_ACCEPT_LANGUAGE"] = "ar, es;q=0.5"
     with connection.execute_wrapper(unavailable):
-        assert visitor.send(decision="no", confidence=2).status == 503
+        assert visitor.send(decision="no", confidence=2).status == 503 and '<html lang="es">' in visitor
     assert visitor.send().position == 1 and Answer.objects.get().decision == "no"
 
 
