@@ -78,14 +78,20 @@ def set_status(*, study: Study, actor: User | None, status: str) -> None:
     if status not in NEXT_STATUSES[study.status]:
         allowed = " or ".join(NEXT_STATUSES[study.status])
         raise InputError(f"A study whose status is {study.status} can go to {allowed}, not to {quote(status)}.")
-    if final := study.status == "closed" and study.events.filter(action__in=FINAL_EVENTS).first():
-        raise InputError(f"This study cannot be opened again, since its log has: {final.action}.")
+    if final := closed_for_good(study):
+        raise InputError(f"This study cannot be opened again, since its log has: {final}.")
     if not study.opened_at:
         publish(study=study, actor=actor)
     study.status = status
     study.opened_at = study.opened_at or (timezone.now() if status == "open" else None)
     study.save(update_fields=["status", "opened_at"])
     record(study, actor, "status changed", f"{status}, version {study.version.number}")
+
+
+def closed_for_good(study: Study) -> str:
+    """The event that keeps a closed study from opening again, or ""."""
+    final = study.status == "closed" and study.events.filter(action__in=FINAL_EVENTS).first()
+    return final.action if final else ""
 
 
 @transaction.atomic

@@ -34,7 +34,8 @@ def overview(desk: StudyDesk) -> HttpResponse:
         context |= {"target": study.version.design.spec.allocation.target, "full": is_full(study, "live")}
     if "fragment" in desk.request.GET:
         return desk.render("monitor", **context)
-    steps = [(status, STEPS[status][0]) for status in launching.NEXT_STATUSES[study.status]]
+    statuses = [] if launching.closed_for_good(study) else launching.NEXT_STATUSES[study.status]
+    steps = [(status, STEPS[status][0]) for status in statuses]
     state = draft_state(desk) if desk.may["editor"] else None
     return desk.render("overview", state=state, steps=steps, link=participant_link(study, desk.request), **context)
 

@@ -5,6 +5,7 @@ import zipfile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from surveys.actions.launching import set_status
 from surveys.models import Job, Participant
 from surveys.queries.monitor import monitor
 from surveys.tasks import run_next_job
@@ -101,3 +102,16 @@ def test_markup_stays_text_on_every_page_and_in_the_report(console, owner, trans
         )
     Visitor().join()
     assert "out of date" in console.open(f"{AT}results/")
+
+
+def test_erasure_is_not_offered_for_someone_who_declined(console, owner):
+    launch(owner=owner)
+    declined, agreed = Visitor().open("/s/small/").send(consent="no"), Visitor().join()
+    offered = ["Erase at" in console.open(f"{AT}participants/{each.stored.code}/") for each in (declined, agreed)]
+    assert offered == [False, True]
+
+
+def test_reopening_is_not_offered_once_the_seed_is_revealed(console, owner):
+    set_status(study=launch(owner=owner), actor=owner, status="closed")
+    assert "Open to participants" in console.open(AT)
+    assert "The seed is" in console.open(f"{AT}versions/").send() and "Open to participants" not in console.open(AT)
