@@ -102,10 +102,10 @@ def _faint(number: str, amounts: tuple[float, ...], unit: str, match: re.Match[s
 def _periods(found: list[Quantity], text: str) -> list[Quantity]:
     """A duration next to a count is a period: "twice a day", "6小时一次"."""
     counts = [each.span for each in found if each.unit == "times"]
+    starts, ends = {start for start, _ in counts}, {end for _, end in counts}
 
     def beside_count(start: int, end: int) -> bool:
-        after = any(0 <= start - count[1] <= 1 and text[start] in "aAuU" for count in counts)
-        return after or any(count[0] == end for count in counts)
+        return end in starts or (not ends.isdisjoint((start, start - 1)) and text[start] in "aAuU")
 
     return [
         replace(each, every=True, faint=False) if each.unit in TIMES and beside_count(*each.span) else each

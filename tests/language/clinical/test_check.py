@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from studyplatform.language.clinical import CATEGORIES, LANGUAGES, check
+from studyplatform.language.clinical import CATEGORIES, LANGUAGES, amounts, check
 from studyplatform.problems import InputError
 
 AGREE = [
@@ -105,3 +105,12 @@ def test_any_text_agrees_with_itself_and_spans_lie_within_it(source, other, sour
         assert finding.category in CATEGORIES
         for span, text in ((finding.source_span, source), (finding.other_span, other)):
             assert span is None or 0 <= span[0] < span[1] <= len(text)
+
+
+def test_the_amounts_of_a_whole_document_are_not_all_tried_against_each_other(monkeypatch):
+    tried, agree = [], amounts._agree
+    monkeypatch.setattr(amounts, "_agree", lambda *given: tried.append(given) or agree(*given))
+    source = " ".join(f"Take {dose} mg twice a day." for dose in range(100, 400))
+    [finding] = check(source, source.replace("250 mg", "2500 mg"))
+    assert finding.explanation == 'Dose: "250 mg" became "2500 mg".'
+    assert len(tried) < 1000
