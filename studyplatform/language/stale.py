@@ -42,11 +42,11 @@ def after_rewriting(before: pd.DataFrame, after: pd.DataFrame, name: str) -> pd.
 
 
 def _forget(frame: pd.DataFrame, side: str, scores: Iterable[str], rows: "pd.Series[bool]") -> pd.DataFrame:
-    """A risk estimate stays where it did not read this text."""
+    """A risk estimate stays if it read neither this text nor only columns, which may be its scores."""
     frame = _clear(frame, [*scores, *(f"{side}_{each}" for each in FEATURES)], rows)
     if not has_column(frame, BASIS):
         return frame
-    return _clear(frame, RISK, rows & column(frame, BASIS).str.contains(rf"\b{side}\b"))
+    return _clear(frame, RISK, rows & column(frame, BASIS).str.contains(rf"\b(?:{side}|columns)\b"))
 
 
 def _imported_scores(frame: pd.DataFrame) -> list[str]:

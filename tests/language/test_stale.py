@@ -61,6 +61,11 @@ def test_a_new_backtranslation_spares_what_did_not_read_it():
     assert emptied(before, after, 0) == {"roundtrip_chrf", "backtranslation_dose"}
 
 
+def test_a_risk_estimated_from_the_scores_goes_with_them():
+    after = mt.translate(scored().assign(risk_basis="columns"), to="de", engine="program")
+    assert list(after["risk_probability"].isna()) == [True, False]
+
+
 def test_columns_go_when_every_row_is_replaced_and_old_problems_go_too():
     before = mt.score(pd.DataFrame({"source": ["Rest."], "translation": [""]}), scorers=["clinical"], to="de")
     assert mt.row_problems(before)

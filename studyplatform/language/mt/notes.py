@@ -21,8 +21,9 @@ TEXT_COLUMNS = ("note_text", "text", "notes", "note")
 ID_COLUMNS = ("note", "note_id", "id")
 
 
-def read_notes(path: Path, text: str = "") -> pd.DataFrame:
+def read_notes(path: Path | str, text: str = "") -> pd.DataFrame:
     """A table; or a .txt file, which is one note; or a folder of those. `text` is a header to look for."""
+    path = Path(path)
     if not path.is_dir() and path.suffix.lower() != ".txt":
         return read_frame(path, expect=(text, "source", "translation", *TEXT_COLUMNS))
     files = sorted(path.glob("*.txt")) if path.is_dir() else [path]

@@ -9,14 +9,14 @@ from analysis.figures import style
 from studyplatform.language.mt.calibration import Calibration, curve
 
 
-def plot_roc(calibrations: Sequence[Calibration], path: Path) -> bytes:
+def plot_roc(calibrations: Sequence[Calibration], path: Path | str) -> bytes:
     """Write each one's ROC curve and scores to `path` as SVG and as PNG, and return the SVG."""
     with style.styled():
         figure, axes = style.panels(2, 3.2 * len(calibrations), rows=len(calibrations))
         for each, left, right in zip(calibrations, axes[::2], axes[1::2], strict=True):
             _curve(left, each)
             _scores(right, each)
-        return style.save(figure, path)
+        return style.save(figure, Path(path))
 
 
 def _curve(axes: Axes, result: Calibration) -> None:

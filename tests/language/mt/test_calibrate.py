@@ -6,7 +6,7 @@ from scipy.stats import mannwhitneyu
 
 from studyplatform.cli import main
 from studyplatform.language.frames import read_frame
-from studyplatform.language.mt import bands, calibrate
+from studyplatform.language.mt import bands, calibrate, plot_roc
 from studyplatform.problems import InputError
 from studyplatform.studyfile.schema.materials import Band
 
@@ -81,3 +81,7 @@ def test_several_labels_can_be_good_and_unrated_rows_are_left_out():
 def test_unusable_input_is_explained(good, bad, more, message):
     with pytest.raises(InputError, match=message):
         run(good, bad, **more)
+
+
+def test_the_plot_takes_its_path_as_text(tmp_path):
+    assert plot_roc([run([3, 4], [1, 2])], "roc") == (tmp_path / "roc.svg").read_bytes()

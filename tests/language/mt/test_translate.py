@@ -67,7 +67,7 @@ def test_a_folder_holds_one_note_in_each_text_file(tmp_path):
     with pytest.raises(InputError, match="There is no note here"):
         read_notes(tmp_path)
     (tmp_path / "knee.txt").write_text("Rest, ice, and elevate.\n", encoding="utf-16")
-    assert read_notes(tmp_path).to_dict("list") == {"note": ["knee"], "note_text": ["Rest, ice, and elevate."]}
+    assert read_notes(str(tmp_path)).to_dict("list") == {"note": ["knee"], "note_text": ["Rest, ice, and elevate."]}
 
 
 def test_apertium_makes_a_round_trip_and_list_marks_survive(apertium, tmp_path):
