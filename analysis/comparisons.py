@@ -1,6 +1,7 @@
 """Tests with participants as the units: what they show holds on these items."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -68,12 +69,15 @@ def _tests(scores: Scores, plan: Analysis, outcome: Outcome, contrast: Contrast)
     related = contrast.within_arm or scores.data.counterbalanced
     if outcome.metric in RANKED and outcome.subset == "all":
         yield "wilcoxon" if related else "mann-whitney"
-    if not related and (_has_baseline(scores, outcome) or scores.data.participants["stratum"].any()):
+    declared = plan.primary.adjusted and outcome == (plan.primary.metric, plan.primary.subset)
+    if (declared and not contrast.within_arm) or (not related and _has_covariates(scores, outcome)):
         yield "ancova"
 
 
 def run_test(scores: Scores, plan: Analysis, outcome: Outcome, contrast: Contrast, test: str) -> Finding:
     if test == "ancova":
+        if scores.data.counterbalanced or not _has_covariates(scores, outcome):
+            raise NoTest("there is nothing to adjust this measure for.")
         people = _with_covariates(scores, outcome, contrast.first.phase)
         return ancova(people, contrast.first.arm, contrast.second.arm, robust=plan.between_test == "welch")
     first, second = (scores.of(outcome, cell) for cell in contrast)
@@ -84,6 +88,10 @@ def run_test(scores: Scores, plan: Analysis, outcome: Outcome, contrast: Contras
 
 def _has_baseline(scores: Scores, outcome: Outcome) -> bool:
     return any(len(scores.of(outcome, Cell(arm, scores.data.baseline))) for arm in scores.data.levels("arm"))
+
+
+def _has_covariates(scores: Scores, outcome: Outcome) -> bool:
+    return _has_baseline(scores, outcome) or bool(scores.data.participants["stratum"].any())
 
 
 def _with_covariates(scores: Scores, outcome: Outcome, phase: str) -> pd.DataFrame:
@@ -107,15 +115,20 @@ def _omnibus(scores: Scores, plan: Analysis, outcome: Outcome, phase: str) -> It
         return
     tests: dict[str, Test]
     values: Any
+    note = ""
     if scores.data.counterbalanced:
         values = pd.concat(groups, axis=1).dropna().to_numpy()
         tests = {"repeated-measures anova": anova.repeated_measures, "friedman": ranks.friedman}
     else:
         values = [group.to_numpy() for group in groups]
+        if 3 <= len(usable := [group for group in values if len(group) > 1]) < len(values):
+            values, note = usable, "Arms of one participant are left out."
         unequal = {"welch anova": anova.welch_one_way} if plan.between_test == "welch" else {}
         tests = {"anova": anova.one_way, **unequal, "kruskal-wallis": ranks.kruskal_wallis}
     for name in tests:
-        yield row(outcome, f"{phase}: all arms", name, attempt(tests[name], values), f"all arms in {phase}")
+        finding = attempt(tests[name], values)
+        finding = replace(finding, note=finding.note or note)
+        yield row(outcome, f"{phase}: all arms", name, finding, f"all arms in {phase}")
 
 
 def _within_risk_level(scores: Scores, plan: Analysis, outcome: Outcome, phase: str) -> Iterator[Row]:

@@ -97,5 +97,7 @@ def _terms(name: str, model: mixed.Model) -> Iterator[Row]:
         interval = {"ci_low": estimate - margin, "ci_high": estimate + margin}
         yield shared | {"term": term, "estimate": estimate, "se": se, "p": p, **interval}
     for index, (group, _) in enumerate(fit.re_groups):
-        for term, sd in zip(["intercept", *model.conditions[1:]], model.spread(index)[0], strict=False):
-            yield shared | {"term": f"SD of {term} by {group}", "estimate": sd}
+        for place, sd in enumerate(model.spread(index)[0]):
+            limits = model.components.sd_interval(index, place) if model.components else (np.nan, np.nan)
+            term = f"SD of {model.conditions[place] if place else 'intercept'} by {group}"
+            yield shared | {"term": term, "estimate": sd, "ci_low": limits[0], "ci_high": limits[1]}

@@ -29,10 +29,9 @@ ITEM_SLOPES = (0.0, 1.0)
 KEY = ["test", "metric", "subset", "contrast"]
 
 
-def null_study(case: str, item_slope: float, seed: int) -> Iterator[pd.DataFrame]:
+def null_study(case: str, spread: Spread, seed: int) -> Iterator[pd.DataFrame]:
     """By-participant tests get no effect on the items drawn; mixed models get none over all such items."""
     name, participants, items = CASES[case]
-    spread = Spread(item_slope=item_slope, participant_slope=0.3, leaning=0.7)
     plan = design(name, items)
     yield analyse(study(plan, participants, spread, seed), mixed_models=False).tests.query("test != 'mixed model'")
     data = study(plan, participants, spread, seed, exact=False)
@@ -40,25 +39,25 @@ def null_study(case: str, item_slope: float, seed: int) -> Iterator[pd.DataFrame
         yield pd.DataFrame(generalise(Scores(data, data.trials), Outcome(metric), main_contrasts(data)).tests)
 
 
-def rates(case: str, item_slope: float, studies: int) -> pd.DataFrame:
-    tests = pd.concat(part[[*KEY, "p"]] for seed in range(studies) for part in null_study(case, item_slope, seed))
-    counts = (
-        tests.assign(rejected=tests["p"] < ALPHA).groupby(KEY).agg(run=("p", "count"), rejected=("rejected", "sum"))
-    )
-    return counts.reset_index().assign(case=case, item_slope=item_slope)
+def rates(case: str, spread: Spread, studies: int) -> pd.DataFrame:
+    tests = pd.concat(part[[*KEY, "p"]] for seed in range(studies) for part in null_study(case, spread, seed))
+    p = tests.pop("p")
+    counts = tests.assign(run=p.notna(), rejected=p < ALPHA, rejected_at_01=p < 0.01).groupby(KEY).sum()
+    return counts.reset_index().assign(case=case, item_slope=spread.item_slope)
 
 
-def percent_rejected(table: pd.DataFrame) -> pd.DataFrame:
+def percent_rejected(table: pd.DataFrame, column: str) -> pd.DataFrame:
     """Pooled over contrasts, for accuracy and CWA on all items and then for every other outcome together."""
     main = table["metric"].isin(["accuracy", "cwa"]) & (table["subset"] == "all")
     groups = table.assign(outcome=table["metric"].where(main, "others")).groupby(
         ["test", "outcome", "case", "item_slope"]
     )
-    return (100 * groups["rejected"].sum() / groups["run"].sum()).round(1).dropna().unstack(["case", "item_slope"])
+    return (100 * groups[column].sum() / groups["run"].sum()).round(1).dropna().unstack(["case", "item_slope"])
 
 
 def show(table: pd.DataFrame) -> None:
-    print(percent_rejected(table).to_string(na_rep=""))
+    for level, column in ((ALPHA, "rejected"), (0.01, "rejected_at_01")):
+        print(f"Percent rejected at {level}", percent_rejected(table, column).to_string(na_rep=""), sep="\n")
     each = (100 * table["rejected"] / table["run"]).dropna()
     print(f"{len(each):,} single rates, from {each.min():.1f} to {each.max():.1f}:", end=" ")
     print(f"{(each < 3.5).sum()} below 3.5, {(each > 7).sum()} above 7.")
@@ -66,13 +65,15 @@ def show(table: pd.DataFrame) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--studies", type=int, default=1000)
+    parser.add_argument("--studies", type=int, default=2000)
+    parser.add_argument("--leaning", type=float, default=0.7, help="the SD of people's leaning to Yes, in log-odds")
     parser.add_argument("--cases", nargs="+", choices=list(CASES), default=list(CASES))
     parser.add_argument("--out", type=Path, required=True, help="a CSV file of the counts for every test")
     args, done = parser.parse_args(), []
     for case in args.cases:
         for item_slope in ITEM_SLOPES:
-            done.append(rates(case, item_slope, args.studies))
+            spread = Spread(item_slope=item_slope, participant_slope=0.3, leaning=args.leaning)
+            done.append(rates(case, spread, args.studies))
             pd.concat(done).to_csv(args.out, index=False)
     show(pd.concat(done, ignore_index=True))
 

@@ -4,8 +4,6 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-import numpy as np
-
 from analysis.contrasts import Contrast, is_control, main_contrasts
 from analysis.dataset import Dataset
 from analysis.generalise import model_frame
@@ -78,7 +76,8 @@ def _spread(model: mixed.Model) -> Spread:
     variances = {name: each for (name, _), each in zip(model.fit.re_groups, model.fit.varcorr, strict=True)}
     # With a slope, the variance that two conditions share is the intercept's plus its covariance with the slope.
     shared = math.sqrt(max(0, sum(variances["item"][:2])))
-    slope = math.sqrt(model.item_variance(np.array([0.0, 1.0])))
+    by_item = variances.get("item_condition")
+    slope = math.sqrt(variances["item"][2] if by_item is None else 2 * by_item[0])
     by_person = variances.get("participant_condition")
     changing = Spread.participant_slope if by_person is None else math.sqrt(2 * by_person[0])
     return Spread(math.sqrt(variances["participant"][0]), shared, slope, changing)

@@ -27,6 +27,7 @@ SCOPES = (
     "these” asks whether it would hold with other people and other items too."
 )
 CAUTION = "Not showing a difference is not showing that there is none: the interval gives the plausible sizes."
+DISAGREEMENT = " The test on these items does not show it, so treat this as borderline."
 PRACTICE = "A change between phases includes any effect of practice or tiredness."
 
 
@@ -101,7 +102,7 @@ def _group(results: Results, outcome: Outcome, cell: Cell) -> Markup:
 
 def _on_these(results: Results, outcome: Outcome, contrast: Contrast, test: Any) -> str:
     if not _ran(test):
-        return test.note if test else "No test: there is nothing to adjust this measure for."
+        return str(test.note)
     name, title = outcome_name(outcome), results.data.title
     if contrast.within_arm:
         first, second = (f"the {cell.phase} phase" for cell in contrast)
@@ -125,7 +126,8 @@ def _on_others(outcome: Outcome, test: Any, these: Any) -> str:
     if not _ran(test):
         return str(test.note)
     if _clear(test):
-        return f"{capital(outcome_name(outcome))} can be expected to be {_direction(test)} on new items like these."
+        expected = f"{capital(outcome_name(outcome))} can be expected to be {_direction(test)} on new items like these."
+        return expected + DISAGREEMENT * (_ran(these) and not _clear(these))
     if _clear(these):
         return "The data do not show that this difference would hold on other items."
     return "The data do not show a difference on other items."

@@ -20,6 +20,7 @@ PROCEDURES = {
     "mann-whitney": "Mann–Whitney tests compare ranks between arms.",
     "wilcoxon": "Wilcoxon’s signed-rank test compares ranks within participants.",
     "anova": "All arms were first compared by one-way ANOVA and the Kruskal–Wallis test.",
+    "welch anova": "Welch’s ANOVA does so without assuming equal variances.",
     "friedman": "All arms were first compared by repeated-measures ANOVA (Greenhouse–Geisser) and Friedman’s test.",
     "ancova": "The adjusted comparison (ANCOVA) regresses the score on arm, and on the baseline score and "
     "allocation factors where the study has them.",
@@ -65,9 +66,17 @@ def _testing(results: Results) -> Iterator[str]:
         yield (
             f"To generalise over items, we fitted mixed models ({kinds}) to the trials "
             "with a decision, with crossed participants and items, and an effect that varies by item and, where "
-            "people met several conditions, by participant. Their contrasts use Satterthwaite-type degrees of freedom."
+            "people met several conditions, by participant. Their contrasts use Satterthwaite’s degrees of freedom."
         )
-        yield "The arms share one baseline condition in these models, as randomisation implies." * bool(data.baseline)
+        if results.models["ci_high"].notna().all():
+            yield (
+                "Standard errors come from variance components re-estimated by one REML scoring step with no bound at "
+                "zero, and a contrast’s variance was not allowed below half of its fitted value."
+            )
+        else:
+            yield "A model too large for that has one fewer than the smaller of its numbers of items and people."
+        if data.baseline:
+            yield "These models give the arms one baseline condition, which assumes that allocation was random."
     if plan.correction == "none":
         yield "As the study file asks, p-values were not adjusted for multiple comparisons."
     else:
@@ -77,7 +86,7 @@ def _testing(results: Results) -> Iterator[str]:
             "levels form one family. There is no adjustment across exploratory outcomes."
         )
     if any(test.endswith(DEFAULT) for test in used):
-        yield "The study file departs from the default analysis, whose tests are given too, marked (default)."
+        yield "The study file departs from the default analysis, whose tests are in tests.csv, marked (default)."
     yield "Tests are two-sided at the 5% level, and intervals are 95% and unadjusted."
 
 

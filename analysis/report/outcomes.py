@@ -82,7 +82,10 @@ def _like_these(results: Results) -> Iterator[Block]:
         for term in models
     ]
     caption = "The mixed models. The tests above use the last model of each outcome."
-    note = "Logistic estimates are log-odds. Their p-values here are Wald z, which is a little less cautious than t."
+    note = (
+        "Logistic estimates are log-odds. These errors and p-values are as lme4 and lmerTest print them. The tests "
+        "above re-estimate the variances without a bound at zero, and always use t. Intervals for SDs are approximate."
+    )
     yield Table("models", caption, ["Term", "Estimate [95% CI]", "SE", "p"], tables.grouped(terms), note=note)
 
 

@@ -71,7 +71,8 @@ def noncentrality_limits(cdf: Callable[[float], float], near: float, floor: floa
 
     def limit(tail: float) -> float:
         def gap(value: float) -> float:
-            return float(np.nan_to_num(cdf(value), nan=value < near)) - tail
+            share = cdf(value)
+            return (value < near if math.isnan(share) else share) - tail
 
         low, high = max(floor, near - reach), near + reach
         return low if gap(low) <= 0 else high if gap(high) >= 0 else float(optimize.brentq(gap, low, high))

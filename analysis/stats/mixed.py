@@ -3,6 +3,7 @@
 import re
 import warnings
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import glmm
@@ -10,12 +11,16 @@ import numpy as np
 import pandas as pd
 
 from analysis.dataset import Floats
+from analysis.stats.components import Components, Grouping, Working
 from analysis.stats.finding import Finding, NoTest, effect, varies
 from analysis.stats.means import t_test
 
 FEWEST_ITEMS = 5
 MOST_SLOPES = 4
-MANY_PARTICIPANTS = 300
+MANY_PARTICIPANTS = {True: 300, False: 60}  # for a logistic and a linear model
+MOST_EFFECTS = 3000  # random effects, for the dense matrices of Components
+LARGEST_ERROR = 10  # in log-odds: past it the answers are separated, and the estimates run off to infinity
+LEAST_SHARE = 0.5  # of the fitted variance: an unbounded estimate can be near zero, or below it
 INTERCEPTS = "(1 | item) + (1 | participant)"
 ITEM_SLOPES = "(1 + {slopes} | item) + (1 | participant)"
 ALL_SLOPES = "(1 + {slopes} | item) + (1 + {slopes} | participant)"
@@ -30,6 +35,7 @@ class Model:
     """`conditions[0]` is the reference; the fixed effects are the intercept and each other condition."""
 
     fit: Any
+    columns: dict[str, Any]
     conditions: list[str]
     random: str
     participants: int
@@ -50,29 +56,36 @@ class Model:
             raise NoTest("a group has fewer than two participants, or answers that never vary.")
         weights = np.array([0.0] + [(each == first) - (each == second) for each in self.conditions[1:]])
         estimate, variance = weights @ self.fit.beta, weights @ self.fit.vcov @ weights
-        test = t_test(estimate, variance**0.5, self._df(weights, variance), self.participants)
+        change, df = self.components.contrast(weights) if self.components else (1, self._fewest_df)
+        test = t_test(estimate, (variance * max(change, LEAST_SHARE)) ** 0.5, max(df, 1), self.participants)
         limits = np.array([test["estimate"], test["ci_low"], test["ci_high"]])
         size: tuple[Any, ...] = (
             ("odds ratio", *np.exp(limits)) if self.logistic else ("d, trials", *limits / self.fit.y.std(ddof=1))
         )
         return Finding(**test | effect(*size), note=self.note)
 
-    def _df(self, weights: Floats, variance: float) -> float:
-        """Satterthwaite's approximation. For a logistic fit, from the share of the variance that items bring."""
-        if self.fit.df_method == "satterthwaite":
-            df = float(self.fit.contrast_test(weights)["DenDF"][0])
-            if df > 0:
-                return df
-        share = min(1, self.item_variance(weights) / self.items / variance)
-        people = max(1, self.participants - len(self.conditions))
-        return float(1 / (share**2 / (self.items - 1) + (1 - share) ** 2 / people))
+    @property
+    def _fewest_df(self) -> int:
+        return min(self.items, self.participants) - 1
 
-    def item_variance(self, weights: Floats) -> float:
-        groups = [name for name, _ in self.fit.re_groups]
-        if "item_condition" in groups:
-            return float(2 * self.fit.varcorr[groups.index("item_condition")][0])
-        sd, correlation = self.spread(groups.index("item"))
-        return float((weights * sd) @ correlation @ (weights * sd))
+    @cached_property
+    def components(self) -> Components | None:
+        """A logistic model is first linearised at its fitted values. None if the model is too large."""
+        fit = self.fit
+        if fit.ranef.size > MOST_EFFECTS:
+            return None
+        fixed = np.column_stack([np.ones(fit.nobs), *(self.columns[name] for name in fit.names[1:])])
+        groupings = []
+        for index, (name, terms) in enumerate(fit.re_groups):
+            sd, correlation = self.spread(index)
+            levels = self.columns[name].codes.astype(int)
+            groupings.append(Grouping(levels, fixed[:, : len(terms)], np.outer(sd, sd) * correlation))
+        if self.logistic:
+            working = Working.logistic(fit.y, fit.fitted)
+        else:
+            working = Working(fit.y, np.full(fit.nobs, 1 / fit.dispersion))
+        people, items = (self.columns[name].codes.astype(int) for name in ("participant", "item"))
+        return Components(working, fixed, groupings, pd.factorize(people * self.items + items)[0])
 
     def spread(self, group: int) -> tuple[Floats, Floats]:
         """The SDs and correlations of one grouping's random effects. An SD of zero correlates with nothing."""
@@ -105,22 +118,24 @@ def fit(trials: pd.DataFrame, random: str, logistic: bool) -> Model | None:
         own = pd.factorize(trials[name], sort=True)[0]
         columns |= {name: pd.Categorical(own), f"{name}_condition": pd.Categorical(own * len(conditions) + codes)}
     slopes = " + ".join(terms)
-    formula = f"y ~ {slopes} + {_fastest_order(random, trials).format(slopes=slopes)}"
+    formula = f"y ~ {slopes} + {_fastest_order(random, trials, logistic).format(slopes=slopes)}"
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", glmm.DiagnosticWarning)  # read from the fit instead
         try:
             result = glmm.fit(columns, formula, "binomial" if logistic else "gaussian")
         except ValueError:  # a shape of model that glmm does not fit
             return None
+    if logistic and result.se.max() > LARGEST_ERROR:
+        return None
     if not (result.converged and result.diagnostics["boundary"] != "upper_limit" and np.all(result.se > 0)):
         return None
     note = " ".join([FELL_BACK] * ("item_condition" in random) + [SINGULAR] * result.singular)
-    return Model(result, conditions, random, trials["participant"].nunique(), trials["item"].nunique(), note)
+    return Model(result, columns, conditions, random, trials["participant"].nunique(), trials["item"].nunique(), note)
 
 
-def _fastest_order(random: str, trials: pd.DataFrame) -> str:
+def _fastest_order(random: str, trials: pd.DataFrame, logistic: bool) -> str:
     """The same model. glmm is fastest with items first in a small study, but far slower so in a large one."""
-    if trials["participant"].nunique() <= MANY_PARTICIPANTS:
+    if trials["participant"].nunique() <= MANY_PARTICIPANTS[logistic]:
         return random
     return " + ".join(sorted(re.findall(r"\(.*?\)", random), key=lambda term: "participant" not in term))
 

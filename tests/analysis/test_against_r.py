@@ -3,15 +3,17 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from analysis import analyse, pipeline, read_trials
 from analysis.measures import MEASURES
-from analysis.stats import ranks
+from analysis.stats import mixed, ranks
 from analysis.stats.proportions import percent
 from studyplatform.studyfile import Spec
 
 BETWEEN, WITHIN, ALL = "treatment: score v control", "score: treatment v baseline", "treatment: all arms"
+USED = ["y", "condition", "participant", "item"]
 
 
 def under(data, **plan):
@@ -123,11 +125,48 @@ def test_a_large_study_gets_a_linear_model_and_a_huge_one_none_unless_asked(data
     assert set(analyse(data, mixed_models=True).models["link"]) == {"logit"}
 
 
-def test_contrasts_on_items_like_these_come_from_the_full_models(results, from_r, one):
-    tests = results.tests.query("test == 'mixed model'")
-    assert one(tests, metric="cwa", contrast=WITHIN)["p"] == pytest.approx(from_r["cwa, full score"]["p"], abs=0.001)
+@pytest.mark.parametrize("metric", ["accuracy", "cwa"])
+@pytest.mark.parametrize(("kind", "contrast"), [("within", WITHIN), ("between", BETWEEN)])
+def test_contrasts_on_items_like_these(results, from_r, one, metric, kind, contrast):
+    row = one(results.tests, test="mixed model", metric=metric, contrast=contrast)
+    agrees(row, from_r[f"{metric} {kind}"], abs=0.005, rel=0.001)
+
+
+def test_a_contrast_has_the_full_models_odds_ratio(results, from_r, one):
     score, control = from_r["accuracy, full score"], from_r["accuracy, full control"]
-    within, between = (one(tests, metric="accuracy", contrast=each) for each in (WITHIN, BETWEEN))
-    assert within["statistic"] == pytest.approx(score["estimate"] / score["se"], abs=0.005)
-    assert 13 <= within["df"] <= 13 + 26
-    assert between["effect_size"] == pytest.approx(np.exp(score["estimate"] - control["estimate"]), abs=0.005)
+    row = one(results.tests, test="mixed model", metric="accuracy", contrast=BETWEEN)
+    assert row["effect_size"] == pytest.approx(np.exp(score["estimate"] - control["estimate"]), abs=0.005)
+
+
+def test_a_singular_fit_of_a_balanced_design_gives_the_quasi_f(data, from_r):
+    trials = data.trials
+    rows = trials[(trials["phase"] == "baseline") & (trials["arm"] != "control")]
+    rows = rows[~rows["item"].isin(trials["item"][trials["decision"].isna()])]
+    model = mixed.fit_fullest(
+        mixed.usable(rows.assign(y=rows["confidence"], condition=rows["arm"])[USED]), False, False
+    )
+    assert model.fit.singular
+    assert model.contrast("score", "words").statistic ** 2 == pytest.approx(from_r["quasi-F"]["f"], rel=1e-4)
+
+
+@pytest.mark.parametrize("group", ["item", "participant"])
+def test_intervals_for_sds_are_near_the_profile_likelihoods(results, from_r, one, group):
+    row = one(results.models, model="accuracy, intercepts", term=f"SD of intercept by {group}")
+    agrees(row, from_r[f"profile {group}"], abs=0.05)
+
+
+def test_a_declared_adjustment_that_is_impossible_still_counts_in_its_family(data):
+    treated = replace(data, trials=data.trials.query("phase == 'treatment'"))
+    treated = replace(treated, participants=data.participants.assign(stratum=""))
+    contrasts = [{"arm": "score", "versus": "control"}]
+    plan = under(treated, primary={"metric": "cwa", "adjusted": True, "contrasts": contrasts})
+    primary = analyse(plan, mixed_models=False).tests.query("role == 'primary' and test == 'ancova'")
+    assert list(primary["note"]) == ["No test: there is nothing to adjust this measure for."]
+
+
+def test_an_arm_of_one_is_left_out_of_the_omnibus_tests(reference, from_r, one):
+    table = pd.read_csv(reference / "parallel.csv")
+    lone = table.query("participant == 1").assign(participant=99, arm="lone")
+    tests = analyse(read_trials(pd.concat([table, lone])), mixed_models=False).tests
+    row = one(tests, metric="cwa", subset="all", contrast=ALL, test="anova")
+    assert (row["p"], row["note"]) == (pytest.approx(from_r["anova"]["p"]), "Arms of one participant are left out.")

@@ -1,11 +1,14 @@
 import html
 import re
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from analysis import analyse, read_export, read_trials
+from analysis.measures import Outcome
 from analysis.naming import p_value
+from analysis.report import answer
 from analysis.report.outcomes import results_section
 
 HOSTILE = r"<script>$\frac{1$ & 50%_#"
@@ -141,3 +144,10 @@ def test_the_same_input_gives_the_same_bytes(tmp_path):
 )
 def test_rounding_never_carries_a_p_value_across_the_line(p, text):
     assert p_value(p) == text
+
+
+@pytest.mark.parametrize(("p", "cautious"), [(0.01, False), (0.06, True)])
+def test_a_claim_for_new_items_is_called_borderline_if_these_do_not_show_it(p, cautious):
+    like, these = (SimpleNamespace(p=each, p_adjusted=each, estimate=1) for each in (0.04, p))
+    sentence = answer._on_others(Outcome("accuracy"), like, these)
+    assert sentence.startswith("Accuracy can be expected to be higher") and ("borderline" in sentence) == cautious

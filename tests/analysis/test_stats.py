@@ -124,7 +124,7 @@ def test_many_arms_take_the_fallback(trials):
 
 def test_the_order_of_terms_for_large_studies_changes_no_result(trials, monkeypatch):
     usual = mixed.fit_fullest(trials, logistic=True, counterbalanced=False).contrast("b", "a")
-    monkeypatch.setattr(mixed, "MANY_PARTICIPANTS", 1)
+    monkeypatch.setitem(mixed.MANY_PARTICIPANTS, True, 1)
     model = mixed.fit_fullest(trials, logistic=True, counterbalanced=False)
     assert model.fit.re_groups[0][0] == "participant"
     assert model.contrast("b", "a").p == pytest.approx(usual.p, abs=1e-3)
@@ -135,3 +135,36 @@ def test_too_few_items_or_unvarying_answers_get_no_model(trials):
         mixed.usable(trials[trials["item"] < 4])
     with pytest.raises(NoTest, match="answers vary"):
         mixed.usable(trials.assign(y=trials["y"].where(trials["condition"] == "a", 1)))
+
+
+def test_separated_answers_get_no_model(trials):
+    with pytest.raises(NoTest, match="converged"):
+        mixed.fit_fullest(trials.assign(y=(trials["item"] > 0) * 1.0), logistic=True, counterbalanced=False)
+
+
+def test_a_model_too_large_to_re_estimate_keeps_its_own_error(trials, monkeypatch):
+    monkeypatch.setattr(mixed, "MOST_EFFECTS", 10)
+    model = mixed.fit_fullest(trials, logistic=True, counterbalanced=False)
+    finding = model.contrast("b", "a")
+    assert (finding.statistic, finding.df) == (pytest.approx(model.fit.beta[1] / model.fit.se[1]), 9)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("seed", range(30))
+def test_small_ragged_studies_give_a_cautious_test_or_a_reason(seed):
+    rng = np.random.default_rng(seed)
+    shape = rng.integers([4, 5, 1], [9, 9, 3])
+    rows = pd.DataFrame(np.argwhere(rng.random(shape) < rng.uniform(0.3, 1)), columns=["participant", "item", "phase"])
+    conditions = (rows["participant"] % 2 + 1) * (rows["phase"] == shape[2] - 1)
+    rows = rows.assign(condition=pd.Categorical(conditions.astype(str)), y=(rng.random(len(rows)) < 0.7) * 1.0)
+    for logistic in (True, False):
+        try:
+            model = mixed.fit_fullest(mixed.usable(rows), logistic, counterbalanced=False)
+        except NoTest:
+            continue
+        finding = model.contrast(model.conditions[1], model.conditions[0])
+        assert 0 < finding.p <= 1 and 1 <= finding.df <= len(rows)
+        assert abs(finding.statistic) <= abs(model.fit.beta[1] / model.fit.se[1]) * 2**0.5 + 1e-9
+        for index in range(len(model.fit.re_groups)):
+            low, high = model.components.sd_interval(index, 0)
+            assert low <= model.spread(index)[0][0] <= high

@@ -130,10 +130,43 @@ logistic <- function(formula, rows) {
 }
 d$correct <- d$decision == d$truth; x$correct <- x$decision == x$truth
 d$cwa <- 100 * (2 * d$correct - 1) * d$confidence / 5
-model("accuracy, intercepts", logistic(correct ~ condition + (1 | item) + (1 | participant), d))
+model("accuracy, intercepts", intercepts <- logistic(correct ~ condition + (1 | item) + (1 | participant), d))
 model("accuracy, item slopes", logistic(correct ~ condition + (condition | item) + (1 | participant), d))
 full <- ~ condition + (condition | item) + (1 | participant) + (1 | participant:condition)
-model("accuracy, full", logistic(update(full, correct ~ .), d))
-model("cwa, full", suppressMessages(lmer(update(full, cwa ~ .), d, control = lmerControl(optimizer = "bobyqa"))))
+model("accuracy, full", rates <- logistic(update(full, correct ~ .), d))
+model("cwa, full", means <- suppressMessages(lmer(update(full, cwa ~ .), d, control = lmerControl(optimizer = "bobyqa"))))
 model("crossover, full", logistic(correct ~ arm + (arm | item) + (arm | participant), x))
+ends <- suppressMessages(confint(glmer(formula(intercepts), d, binomial), "theta_", oldNames = FALSE))
+for (group in c("item", "participant")) keep(paste("profile", group), setNames(ends[paste0("sd_(Intercept)|", group), ], c("ci_low", "ci_high")))
+
+# Clark's quasi-F, where the mean square for items by arm is below the residual one and so a fit is singular.
+before <- subset(d, phase == "baseline" & arm != "control" & !item %in% item[is.na(decision)])
+squares <- anova(lm(confidence ~ arm * factor(item) + factor(participant), before))
+squares <- setNames(squares[["Mean Sq"]], rownames(squares))
+stopifnot(squares[["arm:factor(item)"]] < squares[["Residuals"]])
+keep("quasi-F", f = squares[["arm"]] / (squares[["arm:factor(item)"]] + squares[["factor(participant)"]] - squares[["Residuals"]]))
+
+# The unbounded scoring step, with a whole matrix for each variance component.
+stepped <- function(fit, weights) {
+  rows <- d[rownames(model.frame(fit)), ]; X <- getME(fit, "X"); n <- nrow(X); logit <- isGLMM(fit)
+  same <- function(...) { level <- paste(...); outer(level, level, "==") * 1 }
+  w <- if (logit) fitted(fit) * (1 - fitted(fit)) else rep(1 / sigma(fit)^2, n)
+  y <- if (logit) predict(fit) + residuals(fit, "response") / w else getME(fit, "y")
+  V <- diag(1 / w) + sigma(fit)^2 * as.matrix(crossprod(getME(fit, "A")))
+  parts <- with(rows, list(same(participant), same(participant, condition), (same(participant, item) - diag(n)) / sqrt(w %o% w)))
+  for (i in 1:4) for (j in 1:i) parts <- c(parts, list(same(rows$item) * (X[, i] %o% X[, j] + X[, j] %o% X[, i])))
+  if (!logit) parts <- c(parts, list(diag(n)))
+  inverse <- solve(V); C <- solve(t(X) %*% inverse %*% X); P <- inverse - inverse %*% X %*% C %*% t(X) %*% inverse
+  r <- P %*% y; a <- inverse %*% X %*% C %*% weights; times <- lapply(parts, function(part) P %*% part)
+  drift <- if (logit) P %*% ((1 - diag(P) / w) / w * (1 - 2 * fitted(fit))) else 0
+  score <- sapply(seq_along(parts), function(j) t(r) %*% parts[[j]] %*% (r - drift * (j != 3)) - sum(diag(times[[j]])))
+  information <- sapply(times, function(one) sapply(times, function(other) sum(one * t(other))))
+  gradient <- sapply(parts, function(part) t(a) %*% part %*% a) / c(weights %*% C %*% weights)
+  units <- sqrt(diag(information)); slope <- solve(information / (units %o% units), gradient / units) / units
+  t <- sum(weights * fixef(fit)) / sqrt(c(weights %*% as.matrix(vcov(fit)) %*% weights) * (1 + sum(slope * score)))
+  df <- 1 / sum(slope * gradient)
+  c(statistic = t, df = df, p = 2 * pt(-abs(t), df))
+}
+for (metric in c("accuracy", "cwa")) for (kind in c("within", "between"))
+  keep(paste(metric, kind), stepped(if (metric == "cwa") means else rates, c(0, -(kind == "between"), 1, 0)))
 write.csv(do.call(rbind, found), "values.csv", row.names = FALSE)
