@@ -1,5 +1,6 @@
 """Where participants come from and where they return."""
 
+import operator
 from typing import Annotated, Literal
 
 from pydantic import StringConstraints
@@ -31,7 +32,9 @@ class Recruitment(Section):
     screened_out: Exit = key(Exit, "For those who are not eligible.")
     no_consent: Exit = key(Exit, "For those who do not consent.")
     turned_away: Exit = key(
-        Exit, "For those who find the target reached. Empty means screened_out after consent, and no_consent before."
+        Exit,
+        "For those who find the target reached. Empty means screened_out after consent, and no_consent before.",
+        exclude_if=operator.not_,  # from the hash, which must stay the same for a study that does not use the key
     )
 
     @property

@@ -217,3 +217,9 @@ def test_a_study_file_copied_with_its_markdown_fence_is_read_and_edited(before):
 
 def test_a_fence_that_ends_the_last_text_of_a_study_file_stays():
     assert read_document("text: |\n  ```\n  x\n  ```\n", "study.yaml").tree == {"text": "```\nx\n```\n"}
+
+
+def test_a_study_keeps_its_hash_in_every_release():
+    """It may have been preregistered, so a new key must stay out of the hash until a study uses it."""
+    assert design().digest == "e5f37a497cacf05748662884de9dac2404d9fc9c98d6e15ababfef3becc089e2"
+    assert design(recruitment={"turned_away": {"code": "FULL"}}).digest != design().digest
