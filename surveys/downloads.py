@@ -4,8 +4,11 @@ import base64
 import hashlib
 import mimetypes
 import re
+import shutil
+import tempfile
+from pathlib import Path
 
-from django.http import HttpResponse
+from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.http import content_disposition_header
 
@@ -13,10 +16,23 @@ from surveys.access import jobs_for
 from surveys.actions.audit import record
 from surveys.models import JobFile, Study, User
 
+BLOCK = 2**18
+
 
 def attachment(content: bytes, name: str) -> HttpResponse:
     headers = {"Content-Disposition": content_disposition_header(True, name) or "", "Cache-Control": "no-store"}
     return HttpResponse(content, mimetypes.guess_type(name)[0] or "application/octet-stream", headers=headers)
+
+
+def scratch_file(path: Path, name: str) -> FileResponse:
+    """A file that is about to be deleted. It is sent from a nameless copy, and never held in memory whole."""
+    copy = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
+    with path.open("rb") as file:
+        shutil.copyfileobj(file, copy, BLOCK)
+    copy.seek(0)
+    response = FileResponse(copy, as_attachment=True, filename=name)
+    response.block_size = BLOCK
+    return response
 
 
 def job_file(study: Study, user: User, role: str, job: int, name: str) -> HttpResponse:

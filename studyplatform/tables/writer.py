@@ -11,7 +11,7 @@ from studyplatform.tables.values import NUMBER
 
 FORMULA_STARTS = tuple("=+-@\t\r\n＝＋－＠")
 SUSPECT = re.compile(r"""[,\n](?:['=+\-@\t＝＋－＠]|"['=+\-@\t\r\n＝＋－＠])""")
-CHUNK = 500
+CHUNK, BUFFER = 500, 2**18
 
 
 def defuse(cell: object) -> object:
@@ -26,9 +26,15 @@ def restore(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and defuse(cell[1:]) == cell else cell
 
 
-def write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
-        file.writelines(_chunks(header, rows))
+def write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]], lines: Iterable[str] = ()) -> None:
+    """`lines` are further rows, put together from `csv_cells`."""
+    with path.open("w", BUFFER, "utf-8-sig", newline="") as file:
+        file.writelines(chain(_chunks(header, rows), lines))
+
+
+def csv_cells(cells: Iterable[object]) -> str:
+    """Part of a line, with a comma before each cell."""
+    return _as_csv([[0, *map(defuse, cells)]])[1:-2]
 
 
 def csv_bytes(header: Sequence[str], rows: Iterable[Iterable[object]]) -> bytes:

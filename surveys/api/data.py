@@ -18,7 +18,7 @@ from surveys.database import snapshot
 from surveys.exports.participants import participant_rows
 from surveys.exports.scope import Column, Row, Scope
 from surveys.exports.sheets import participant_columns, trial_columns
-from surveys.exports.trials import trial_rows
+from surveys.exports.trials import Trials as TrialRows
 from surveys.models import Answer
 from surveys.models.studies import COHORTS
 
@@ -87,7 +87,7 @@ class Trials(RowsView):
         return Answer.objects.filter(Exists(scope.participants.filter(pk=OuterRef("participant"))), kind="trial")
 
     def rows(self, scope: Scope, chosen: QuerySet[Any]) -> tuple[list[Column], Iterable[Row]]:
-        return trial_columns(scope), trial_rows(scope, chosen, ("main",))
+        return trial_columns(scope), TrialRows(scope, ("main",), chosen).rows()
 
 
 class Exclusion(StudyView):

@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from django.http import HttpResponse, HttpResponseRedirect
+from django.http import FileResponse, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404
 
 from surveys.access import jobs_for
@@ -12,7 +12,7 @@ from surveys.actions import exporting
 from surveys.actions.jobs import cancel_job, queue_job
 from surveys.console.building import draft_state
 from surveys.console.desk import StudyDesk, study_view
-from surveys.downloads import attachment, job_file
+from surveys.downloads import job_file, scratch_file
 from surveys.exports import zip_folder
 from surveys.queries.results import file_names, is_stale
 
@@ -73,12 +73,20 @@ def export(desk: StudyDesk) -> HttpResponse:
 
 
 @study_view("analyst", launched=True)
-def export_now(desk: StudyDesk) -> HttpResponse:
+def export_now(desk: StudyDesk) -> FileResponse:
     cohort = desk.cohort
     with tempfile.TemporaryDirectory() as scratch:
         exporting.export(study=desk.study, actor=desk.user, cohorts=[cohort], folder=Path(scratch, "data"))
         zip_folder(Path(scratch, "data"), packed := Path(scratch, "data.zip"))
-        return attachment(packed.read_bytes(), f"{desk.study.slug}-{cohort}-csv.zip")
+        return scratch_file(packed, f"{desk.study.slug}-{cohort}-csv.zip")
+
+
+@study_view("analyst", launched=True)
+def export_trials(desk: StudyDesk) -> FileResponse:
+    cohort = desk.cohort
+    with tempfile.TemporaryDirectory() as scratch:
+        exporting.export_trials(study=desk.study, actor=desk.user, cohort=cohort, folder=Path(scratch))
+        return scratch_file(Path(scratch, "trials.csv"), f"{desk.study.slug}-{cohort}-trials.csv")
 
 
 @study_view("analyst")

@@ -44,6 +44,7 @@ of_a_study = [
     path("power/", results.power, name="power"),
     path("export/", results.export, name="export"),
     path("export/csv/", results.export_now, name="export-now"),
+    path("export/trials.csv", results.export_trials, name="export-trials"),
     path("jobs/<int:job>/cancel/", results.cancel, name="cancel"),
     path("jobs/<int:job>/<str:name>", results.file, name="job-file"),
     path("contacts/", recruiting.contacts, name="contacts"),

@@ -9,10 +9,10 @@ from pathlib import Path
 from studyplatform.problems import InputError
 from studyplatform.progress import Progress
 from surveys.database import snapshot
-from surveys.exports.formats import WRITERS
+from surveys.exports.formats import WRITERS, write_csvs
 from surveys.exports.provenance import write_provenance
 from surveys.exports.scope import Scope
-from surveys.exports.sheets import sheets_of
+from surveys.exports.sheets import sheets_of, trials_sheet
 from surveys.models import Study
 
 TABLES = ("trials", "participants", "items", "pages", "checks", "comments", "wide", "codebook")
@@ -37,6 +37,12 @@ def write_export(
         scope = Scope(Study.objects.get(pk=study.pk), cohorts)
         WRITERS[format](sheets_of(scope, wide), folder)
         write_provenance(scope, folder)
+
+
+def write_trials(study: Study, cohorts: Sequence[str], folder: Path) -> None:
+    """trials.csv alone."""
+    with snapshot():
+        write_csvs([trials_sheet(Scope(Study.objects.get(pk=study.pk), cohorts))], folder)
 
 
 def _make_room(folder: Path, format: str) -> None:

@@ -18,7 +18,8 @@ SPSS_RESERVED = {"all", "and", "by", "eq", "ge", "gt", "le", "lt", "ne", "not", 
 
 def write_csvs(sheets: list[Sheet], folder: Path) -> None:
     for sheet in sheets:
-        write_csv(folder / f"{sheet.name}.csv", sheet.header, sheet.rows())
+        rows, lines = ((), sheet.csv()) if sheet.csv else (sheet.rows(), ())
+        write_csv(folder / f"{sheet.name}.csv", sheet.header, rows, lines)
 
 
 def write_xlsx(sheets: list[Sheet], folder: Path) -> None:

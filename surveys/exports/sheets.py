@@ -7,7 +7,7 @@ from typing import NamedTuple
 from studyplatform.studyfile import columns
 from surveys.exports.participants import SURVEYS, participant_rows
 from surveys.exports.scope import Column, Row, Scope, stamp
-from surveys.exports.trials import trial_rows
+from surveys.exports.trials import Trials
 
 WIDE = ("arm", "decision", "confidence", "initial_decision", "initial_confidence", "revealed", "time_ms")
 
@@ -16,6 +16,7 @@ class Sheet(NamedTuple):
     name: str
     columns: list[Column]
     rows: Callable[[], Iterable[Row]]
+    csv: Callable[[], Iterable[str]] | None = None  # a faster way to the same rows
 
     @property
     def header(self) -> list[str]:
@@ -34,14 +35,18 @@ def participant_columns(scope: Scope) -> list[Column]:
     return described(columns.PARTICIPANTS) + scope.question_columns(*SURVEYS)
 
 
+def trials_sheet(scope: Scope, name: str = "trials", roles: tuple[str, ...] = ("main",)) -> Sheet:
+    trials = Trials(scope, roles)
+    return Sheet(name, trial_columns(scope), trials.rows, trials.csv)
+
+
 def sheets_of(scope: Scope, wide: bool) -> list[Sheet]:
-    trials = Sheet("trials", trial_columns(scope), lambda: trial_rows(scope, scope.answers("trial"), ("main",)))
+    trials = trials_sheet(scope)
     people = Sheet("participants", participant_columns(scope), lambda: participant_rows(scope, scope.participants))
     sheets = [trials, people, _items(scope), Sheet("pages", described(columns.PAGES), lambda: _pages(scope))]
     designs = [version.design for version in scope.versions.values()]
     if any(item.role != "main" for design in designs for item in design.items):
-        roles = ("practice", "attention")
-        sheets += [Sheet("checks", trials.columns, lambda: trial_rows(scope, scope.answers("trial"), roles))]
+        sheets += [trials_sheet(scope, "checks", ("practice", "attention"))]
     if any(phase.note_question for design in designs for phase in design.spec.phases):
         sheets += [Sheet("comments", described(columns.COMMENTS), lambda: _comments(scope))]
     if wide:

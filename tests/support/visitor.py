@@ -56,7 +56,8 @@ class Visitor:
         else:
             reply = getattr(self.client, method)(url, data, follow=True)
             self.url = urljoin(url, reply.redirect_chain[-1][0]) if reply.redirect_chain else url
-        self.reply, self.status, self.html = reply, reply.status_code, reply.content.decode(errors="replace")
+        self.content = reply.content if self.server else reply.getvalue()
+        self.reply, self.status, self.html = reply, reply.status_code, self.content.decode(errors="replace")
         self.form = Form(self.html)
         return self
 

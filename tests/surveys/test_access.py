@@ -22,7 +22,7 @@ RULES = {
     "afresh page options consent-copy withdraw api-page api-reveal api-withdraw": ({"participant"}, {"participant"}),
     "studies new profile api-studies": (ACCOUNTS, ACCOUNTS),
     "accounts site-log": ({"admin"}, {"admin"}),
-    "participants results power export export-now job-file cancel": (ANALYSTS, ANALYSTS),
+    "participants results power export export-now export-trials job-file cancel": (ANALYSTS, ANALYSTS),
     "api-exports api-power api-results api-jobs api-job api-file": (ANALYSTS, ANALYSTS),
     "overview participant gold": (ANALYSTS, EDITORS),
     "api-status api-versions api-participants api-exclusion api-trials api-corrections": (ANALYSTS, EDITORS),

@@ -52,9 +52,12 @@ def test_an_exclusion_needs_a_reason_is_logged_and_can_be_undone(console, owner)
 
 def test_the_export_downloads_and_is_logged(console, owner):
     bots(launch(owner=owner))
-    with zipfile.ZipFile(io.BytesIO(console.open(f"{AT}export/csv/").reply.content)) as export:
+    with zipfile.ZipFile(io.BytesIO(console.open(f"{AT}export/csv/").content)) as export:
         assert export.read("trials.csv").count(b"simulated") == 24
-    assert "csv: simulated" in console.open(f"{AT}log/")
+        assert console.open(f"{AT}export/trials.csv").content == export.read("trials.csv")
+    assert "small-simulated-trials.csv" in console.reply["Content-Disposition"]
+    assert "no-store" in console.reply["Cache-Control"]
+    assert "csv: simulated" in console.open(f"{AT}log/") and "trials.csv: simulated" in console
 
 
 def test_power_runs_as_a_job(console, owner, transactional_db):

@@ -1,6 +1,7 @@
 import hashlib
 import threading
 import zipfile
+from datetime import UTC, datetime
 
 import pandas as pd
 import pytest
@@ -10,8 +11,11 @@ from openpyxl import load_workbook
 from studyplatform.cli import main
 from studyplatform.problems import InputError
 from studyplatform.studyfile import load_design
+from studyplatform.tables import csv_bytes
 from surveys.database import snapshot
 from surveys.exports import write_export
+from surveys.exports.scope import Scope
+from surveys.exports.sheets import sheets_of
 from surveys.models import Answer
 from tests.support import needs
 from tests.support.studies import bots, exported, launch, launch_fixture, rows
@@ -61,6 +65,34 @@ def test_the_wide_table_holds_every_trial_of_the_long_one():
         (code, key): value for code, row in wide.items() for key, value in row.items() if "_decision" in key and value
     }
     assert spread == {(row["participant"], f"main_{row['item']}_decision"): row["decision"] for row in tables["trials"]}
+
+
+@pytest.mark.parametrize("text", [FORMULA, 'a, "b" %s {c}', "-1", "每天 1\\n次\t.", "'=x"])
+def test_trials_keep_any_text_in_csv_and_in_rows(text, tmp_path):
+    phases = [{"name": "main", "aided": True, "practice": True, "questions": [{"name": "why", "text": "Why?"}]}]
+    study = launch(rows(item=lambda n: f"{text}{n}", role=lambda n: "main" if n > 1 else "practice"), phases=phases)
+    Visitor().join().finish(why=f"{text}\nmore")
+    write_export(study, ["live"], tmp_path)
+    trials, checks = (each for each in sheets_of(Scope(study, ["live"]), False) if each.csv)
+    assert [(row[3], row[-1]) for row in trials.rows()] == [(f"{text}{n}", f"{text}\nmore") for n in (2, 3, 4)]
+    assert [row[3] for row in checks.rows()] == [f"{text}1"]
+    for sheet in (trials, checks):
+        assert (tmp_path / f"{sheet.name}.csv").read_bytes() == csv_bytes(sheet.header, sheet.rows())
+
+
+@pytest.mark.parametrize(("microsecond", "fraction"), [(0, "000"), (7, "000"), (500_000, "500"), (999_999, "999")])
+def test_a_trials_time_is_cut_to_the_millisecond(study, microsecond, fraction):
+    Answer.objects.update(answered_at=datetime(2026, 12, 31, 23, 59, 59, microsecond, UTC))
+    assert {row["answered_at"] for row in exported(study)["trials"]} == {f"2026-12-31T23:59:59.{fraction}Z"}
+
+
+def test_trials_come_in_the_order_answered_however_they_are_stored(study):
+    before, answers = exported(study)["trials"], list(Answer.objects.order_by("-position"))
+    Answer.objects.all().delete()
+    for answer in answers:
+        answer.pk = None
+        answer.save()
+    assert exported(study)["trials"] == before and [row["item"] for row in before] == list("1234")
 
 
 def test_xlsx_holds_no_formula(study, tmp_path):
