@@ -6,7 +6,6 @@ python -m benchmarks.analysis_speed FOLDER_OF_THE_PHYSICIAN_FILES
 import argparse
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -21,18 +20,12 @@ from analysis.output import write_frame
 from analysis.power.simulate import Spread
 from analysis.stats import mixed
 from benchmarks.analysis_studies import ARMS, design, study
+from benchmarks.timing import time_command
 from studyplatform.studyfile import load_design
 
 STUDY = Path(__file__).parents[1] / "fixtures" / "physician-qe" / "study.yaml"
 REPEATS = 3
 ITEMS = 25
-# A child's own peak: getrusage would report this process's, which it inherits.
-COMMAND = """
-import sys, time
-from studyplatform.cli import main
-assert main(sys.argv[1:]) == 0
-print(next(line for line in open("/proc/self/status") if "VmHWM" in line).split()[1], time.process_time())
-"""
 LME4 = """
 suppressMessages(library(lme4))
 d <- read.csv(commandArgs(TRUE)[1])
@@ -43,14 +36,8 @@ cat(median(replicate(3, system.time(fit())[["elapsed"]])))
 
 
 def whole_process(*words: object) -> str:
-    runs = []
-    for _ in range(REPEATS):
-        start = time.perf_counter()
-        output = subprocess.check_output([sys.executable, "-c", COMMAND, "analyse", *map(str, words)])
-        peak, processor = map(float, output.split()[-2:])
-        runs.append((time.perf_counter() - start, processor, peak / 1024))
     return "{:.1f} s, of which {:.1f} s on the processor; {:.0f} MiB".format(
-        *map(statistics.median, zip(*runs, strict=True))
+        *time_command("analyse", *words, repeats=REPEATS)
     )
 
 

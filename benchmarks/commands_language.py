@@ -21,12 +21,11 @@ from typing import NamedTuple
 import pandas as pd
 
 from benchmarks.risk_data import SLOTS
-from benchmarks.timing import Usage, time_command
+from benchmarks.timing import FACTOR, Usage, growth_table, time_command
 from studyplatform.language.encoders import MINILM
 from studyplatform.language.frames import write_frame
 from studyplatform.language.plain import default_lexicon
 
-FACTOR = 100
 SENTENCES_A_NOTE = 5
 PAIRS_A_STEP = 20
 APERTIUM = {
@@ -137,13 +136,11 @@ def main() -> None:
     cases = list(CASES)
     if args.resources:
         cases.append(Case("risk features", f"{TO_TABLE} --resources {shlex.quote(str(args.resources.resolve()))}", 20))
-    print(f"| Command | Rows | Seconds | {FACTOR}x, seconds | Ratio | {FACTOR}x, peak MB |\n|---|---|---|---|---|---|")
-    for case in cases:
-        if set(args.words) <= set(case.command.split()):
-            small, large = run(case, case.size), run(case, FACTOR * case.size)
-            few, many = (each.cpu_seconds if args.cpu else each.seconds for each in (small, large))
-            figures = f"{case.size:,} | {few:.1f} | {many:.1f} | {many / few:.1f} | {large.megabytes:,.0f}"
-            print(f"| `{case.command}` | {figures} |", flush=True)
+    chosen = (case for case in cases if set(args.words) <= set(case.command.split()))
+    rows = (
+        (each.command, f"{each.size:,} rows", run(each, each.size), run(each, FACTOR * each.size)) for each in chosen
+    )
+    growth_table(rows, args.cpu)
 
 
 if __name__ == "__main__":

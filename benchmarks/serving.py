@@ -2,13 +2,14 @@
 
 import argparse
 import tempfile
-import time
+from functools import partial
 from pathlib import Path
 
 import requests
 
 from benchmarks.serving_client import cold_page, load
 from benchmarks.serving_sites import Otree, Ours, database, install_otree
+from benchmarks.timing import median_ms
 
 EXPORTED = 1000  # participants, of 56 trials each
 
@@ -28,17 +29,22 @@ def measure(site: Ours | Otree, seconds: float) -> dict[str, float]:
     }
 
 
-def export_seconds(site: Ours | Otree) -> float:
-    """Through each one's download. oTree makes a session's rows when it is created, so they need no answering."""
+def downloads(site: Ours | Otree) -> dict[str, float]:
+    """oTree makes a session's rows when it is created, so they need no answering. It has only the one download."""
     if isinstance(site, Otree):
         site.links(EXPORTED)
-        client, url = requests.Session(), f"{site.url}/api/export_app?app=reliance"
+        client, paths = requests.Session(), ["/api/export_app?app=reliance"] * 2
     else:
         site.fill(EXPORTED)
-        client, url = site.console(), f"{site.url}/console/studies/discharge/export/csv/"
-    start = time.perf_counter()
-    client.get(url, timeout=900).raise_for_status()
-    return time.perf_counter() - start
+        client, paths = site.console(), [f"/console/studies/discharge/export/{end}" for end in ("trials.csv", "csv/")]
+
+    def fetch(path: str) -> bytes:
+        (reply := client.get(site.url + path, timeout=900, stream=True)).raise_for_status()
+        return reply.raw.read(decode_content=True)
+
+    assert fetch(paths[0]).count(b"\n") == 56 * EXPORTED + 1
+    labels = f"Long export of {56 * EXPORTED:,} rows, ms", "The same with all our other tables, zipped, ms"
+    return {label: median_ms(partial(fetch, path)) for label, path in zip(labels, paths, strict=True)}
 
 
 def compare(scratch: Path, otree: Path, postgres: str, seconds: float) -> None:
@@ -47,7 +53,7 @@ def compare(scratch: Path, otree: Path, postgres: str, seconds: float) -> None:
         with database(postgres) as env, make(scratch / name, **env) as site:
             results.append(measure(site, seconds))
         with database(postgres) as env, make(scratch / f"{name}-export", **env) as site:
-            results[-1][f"Export of {56 * EXPORTED:,} rows, s"] = export_seconds(site)
+            results[-1] |= downloads(site)
     print(f"\n| {'PostgreSQL' if postgres else 'SQLite'} | studyplatform | oTree | Times better |\n|---|---|---|---|")
     for label, ours in results[0].items():
         theirs = results[1][label]

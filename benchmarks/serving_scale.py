@@ -1,17 +1,13 @@
 """How time and memory grow with the data: `python -m benchmarks.serving_scale [--postgres URL]`."""
 
 import argparse
-import os
 import statistics
-import subprocess
-import sys
 import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks.serving_client import load
 from benchmarks.serving_sites import Ours, database
+from benchmarks.timing import median_ms, time_command
 from studyplatform.paths import FIXTURES
 
 SMALL, LARGE = 180, 18_000  # participants; the larger study has 1,008,000 trials
@@ -22,26 +18,6 @@ PAGES += " edit/phases/ file/ preview/ instrument/ tools/ plain/ raters/"
 LISTS = "participants/ trials/ versions/ jobs/"
 
 
-def median_ms(action: Callable[[], object], times: int = 5) -> float:
-    def once() -> float:
-        start = time.perf_counter()
-        action()
-        return 1000 * (time.perf_counter() - start)
-
-    return statistics.median(once() for _ in range(times))
-
-
-def run_command(site: Ours, *words: object) -> tuple[float, float]:
-    """Seconds and peak megabytes."""
-    start = time.perf_counter()
-    process = subprocess.Popen(
-        [sys.executable, "-m", "studyplatform", *map(str, words)], env=site.env, stdout=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, words
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
-
-
 def measure(site: Ours, count: int) -> dict[str, float]:
     site.fill(count)
     console, results = site.console(), {}
@@ -49,7 +25,7 @@ def measure(site: Ours, count: int) -> dict[str, float]:
     for url in [*urls, *(f"/api/studies/discharge/{each}" for each in LISTS.split())]:
         results[f"`{url}`, ms"] = median_ms(lambda url=url: console.get(site.url + url).raise_for_status())
     for words in (["export", "discharge", "--out"], ["backup"]):
-        seconds, megabytes = run_command(site, *words, site.folder / f"{words[0]}{count}")
+        seconds, _, megabytes = time_command(*words, site.folder / f"{words[0]}{count}", env=site.env)
         results |= {f"`{words[0]}`, s": seconds, f"`{words[0]}`, MB": megabytes}
     return results
 

@@ -1,11 +1,13 @@
-"""The time and memory that a `studyplatform` command takes, as a whole process."""
+"""Timers for a call, and for a `studyplatform` command as a whole process."""
 
 import statistics
 import subprocess
 import sys
-from collections.abc import Mapping
+import time
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
+FACTOR = 100
 # A process's peak memory starts at its parent's size, so a bare interpreter is put between this one and the command.
 LAUNCHER = """
 import os, sys, time
@@ -23,6 +25,15 @@ class Usage(NamedTuple):
     megabytes: float  # peak resident memory in MiB, as Linux counts it
 
 
+def median_ms(action: Callable[[], object], times: int = 5) -> float:
+    def once() -> float:
+        start = time.perf_counter()
+        action()
+        return 1000 * (time.perf_counter() - start)
+
+    return statistics.median(once() for _ in range(times))
+
+
 def time_command(*words: object, env: Mapping[str, str] | None = None, repeats: int = 1) -> Usage:
     """Run `studyplatform WORDS` and give the median of each figure. A failure raises, with the command's message."""
     arguments = [str(word) for word in words]
@@ -34,3 +45,16 @@ def time_command(*words: object, env: Mapping[str, str] | None = None, repeats: 
             raise RuntimeError(f"studyplatform {' '.join(arguments)} failed:\n{done.stderr}")
         runs.append([float(figure) for figure in done.stdout.split()])
     return Usage(*map(statistics.median, zip(*runs, strict=True)))
+
+
+def growth_table(rows: Iterable[tuple[str, str, Usage, Usage]], cpu: bool = False) -> None:
+    """Print each command with its small size, and its usage at that size and at FACTOR times it."""
+    print(
+        f"| Command | Small input | Seconds | {FACTOR}x, seconds | Ratio | {FACTOR}x, peak MB |",
+        "|---" * 6 + "|",
+        sep="\n",
+    )
+    for command, size, small, large in rows:
+        few, many = (each.cpu_seconds if cpu else each.seconds for each in (small, large))
+        peak = f"{large.megabytes:,.0f}".replace("nan", "")
+        print(f"| `{command}` | {size} | {few:.1f} | {many:.1f} | {many / few:.1f} | {peak} |", flush=True)
