@@ -49,8 +49,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             module = import_module(f"studyplatform.cli.{name}")
             module.arguments(command)
             command.set_defaults(run=module.run)
-    args = parser.parse_args(words or ["--help"])
     try:
+        args = parser.parse_args(words or ["--help"])
         args.run(args)
     except InputError as error:
         print(error, file=sys.stderr)

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from studyplatform.cli.steps import Step, add_steps
+from studyplatform.cli.steps import CsvOut, Step, add_steps
 from studyplatform.language.mt import options
 from studyplatform.problems import InputError
 from studyplatform.progress import progress_bar
@@ -32,7 +32,7 @@ def run(args: argparse.Namespace) -> None:
 def _table_arguments(parser: argparse.ArgumentParser, what: str) -> None:
     add = parser.add_argument
     add("file", type=Path, metavar="FILE", help=what)
-    add("--out", type=Path, required=True, metavar="FILE", help="the CSV file to write")
+    add("--out", action=CsvOut, required=True, metavar="FILE", help="the CSV file to write")
     add("--from", dest="source_lang", default="en", metavar="LANG", help="the sources' language (default: en)")
 
 

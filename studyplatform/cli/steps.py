@@ -2,9 +2,10 @@
 
 import argparse
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from studyplatform.cli import add_command
+from studyplatform.tables import csv_path
 
 
 class Step(NamedTuple):
@@ -21,3 +22,10 @@ def add_steps(parser: argparse.ArgumentParser, *steps: Step) -> None:
         command = add_command(commands, step.name, step.summary, step=step.run)
         if step.arguments:
             step.arguments(command)
+
+
+class CsvOut(argparse.Action):
+    """Refuse a name that cannot be written before the work is done, not after."""
+
+    def __call__(self, parser: Any, namespace: Any, values: Any, option_string: str | None = None) -> None:
+        setattr(namespace, self.dest, csv_path(values))

@@ -10,7 +10,7 @@ from pathlib import Path
 import pandas as pd
 
 from studyplatform.problems import InputError, Problem, quote, suggest
-from studyplatform.tables import Table, fold, read_file, restore, to_number, to_yes_no, write_csv
+from studyplatform.tables import Table, csv_path, fold, read_file, restore, to_number, to_yes_no, write_csv
 
 FIRST_ROW = 2
 
@@ -33,9 +33,7 @@ def read_frame(path: Path | str, expect: Collection[str] = (), sheet: str = "") 
 
 def write_frame(frame: pd.DataFrame, path: Path | str) -> None:
     """Write CSV, with missing values as empty cells."""
-    path = Path(path)
-    if path.suffix.lower() in (".xlsx", ".xls", ".tsv"):
-        raise InputError(Problem(str(path), "", "Tables are written as CSV.", "Give a name that ends in .csv."))
+    path = csv_path(path)
     path.parent.mkdir(parents=True, exist_ok=True)
     cells = frame.astype(object).where(frame.notna(), "")
     write_csv(path, list(map(str, frame.columns)), cells.itertuples(index=False))

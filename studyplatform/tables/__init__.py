@@ -11,7 +11,7 @@ from studyplatform.tables.reader import (
     to_text,
 )
 from studyplatform.tables.values import fold, to_number, to_whole, to_yes_no
-from studyplatform.tables.writer import csv_bytes, csv_cells, defuse, restore, write_csv
+from studyplatform.tables.writer import csv_bytes, csv_cells, csv_path, defuse, restore, write_csv
 
 __all__ = [
     "LOCAL",
@@ -20,6 +20,7 @@ __all__ = [
     "Table",
     "csv_bytes",
     "csv_cells",
+    "csv_path",
     "defuse",
     "fold",
     "read_bytes",

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
+from studyplatform.problems import InputError, Problem
 from studyplatform.tables.values import NUMBER
 
 FORMULA_STARTS = tuple("=+-@\t\r\n＝＋－＠")
@@ -24,6 +25,12 @@ def defuse(cell: object) -> object:
 def restore(cell: str) -> str:
     """The inverse of `defuse`."""
     return cell[1:] if cell.startswith("'") and defuse(cell[1:]) == cell else cell
+
+
+def csv_path(name: Path | str) -> Path:
+    if Path(name).suffix.lower() in (".xlsx", ".xls", ".tsv"):
+        raise InputError(Problem(str(name), "", "Tables are written as CSV.", "Give a name that ends in .csv."))
+    return Path(name)
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]], lines: Iterable[str] = ()) -> None:

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from studyplatform.cli import main
 from studyplatform.language import frames
 from studyplatform.language.cache import cached
 from studyplatform.language.encoders import embed, load_encoder
@@ -105,3 +106,9 @@ def test_embeddings_match_sentence_transformers_and_a_long_text_is_not_cut():
     start = "Keep the wound dry. " * 40
     first, second = embed([start + "Call the clinic. " * 40, start + "Trains leave at noon. " * 40])
     assert first @ second < 0.95
+
+
+@pytest.mark.parametrize("words", ["mt score", "mt translate --to es", "risk score", "risk features", "plain rewrite"])
+def test_an_output_that_is_not_csv_is_refused_before_anything_is_read(words, capsys):
+    assert main([*words.split(), "absent.csv", "--out", "scored.xlsx"]) == 1
+    assert capsys.readouterr().err == "scored.xlsx: Tables are written as CSV. Give a name that ends in .csv.\n"

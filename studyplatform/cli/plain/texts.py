@@ -1,7 +1,6 @@
 """The steps on a user's own texts: measure, rewrite and compare."""
 
 import argparse
-from pathlib import Path
 
 from studyplatform.cli.plain.inputs import (
     chosen_engine,
@@ -11,6 +10,7 @@ from studyplatform.cli.plain.inputs import (
     text_arguments,
 )
 from studyplatform.cli.risk.scoring import chosen_model
+from studyplatform.cli.steps import CsvOut
 from studyplatform.language.mt.options import engines as translators
 from studyplatform.language.plain.options import DEFAULT_ENGINE
 from studyplatform.problems import InputError
@@ -19,7 +19,7 @@ from studyplatform.progress import progress_bar
 
 def measure_arguments(parser: argparse.ArgumentParser) -> None:
     text_arguments(parser)
-    parser.add_argument("--out", type=Path, metavar="FILE", help="the table with each row's measures added")
+    parser.add_argument("--out", action=CsvOut, metavar="FILE", help="the table with each row's measures added")
 
 
 def measure(args: argparse.Namespace) -> None:
@@ -48,7 +48,7 @@ def measure(args: argparse.Namespace) -> None:
 
 def rewrite_arguments(parser: argparse.ArgumentParser) -> None:
     text_arguments(parser)
-    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="the table with the rewrites added")
+    parser.add_argument("--out", action=CsvOut, required=True, metavar="FILE", help="the table with the rewrites added")
     parser.add_argument("--into", default="plain", metavar="NAME", help="the new column (default: plain)")
     engine_arguments(parser, default=DEFAULT_ENGINE)
 
@@ -69,7 +69,7 @@ def rewrite(args: argparse.Namespace) -> None:
 def compare_arguments(parser: argparse.ArgumentParser) -> None:
     text_arguments(parser)
     add = parser.add_argument
-    add("--out", type=Path, metavar="FILE", help="the table with both versions' translations and risks added")
+    add("--out", action=CsvOut, metavar="FILE", help="the table with both versions' translations and risks added")
     engine_arguments(parser, default=DEFAULT_ENGINE)
     add("--to", default="", metavar="LANG", help="translate both versions first (default: judge the English alone)")
     add(

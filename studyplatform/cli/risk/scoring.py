@@ -2,10 +2,10 @@
 
 import argparse
 import sys
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from studyplatform.cli.risk.inputs import read_rows, text_arguments
+from studyplatform.cli.steps import CsvOut
 from studyplatform.language.risk import options
 from studyplatform.progress import progress_bar
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 def score_arguments(parser: argparse.ArgumentParser) -> None:
     text_arguments(parser)
     model_argument(parser)
-    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="the table with the columns added")
+    parser.add_argument("--out", action=CsvOut, required=True, metavar="FILE", help="the table with the columns added")
     parser.add_argument("--cut-off", type=float, metavar="P", help="flag from this probability (default: the model's)")
 
 

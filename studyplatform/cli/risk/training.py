@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from studyplatform.cli.risk.inputs import label_arguments, read_rows, text_arguments
+from studyplatform.cli.steps import CsvOut
 from studyplatform.language.risk import options
 from studyplatform.problems import InputError, Problem
 from studyplatform.progress import progress_bar
@@ -60,7 +61,7 @@ def train(args: argparse.Namespace) -> None:
 def features_arguments(parser: argparse.ArgumentParser) -> None:
     text_arguments(parser)
     _feature_argument(parser)
-    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="the table with the columns added")
+    parser.add_argument("--out", action=CsvOut, required=True, metavar="FILE", help="the table with the columns added")
 
 
 def features(args: argparse.Namespace) -> None:
