@@ -15,10 +15,6 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def count(n: int, noun: str) -> str:
-    return f"{n:,} {noun}{'' if n == 1 else 's'}"
-
-
 def subset_name(subset: str) -> str:
     return f"{subset.removeprefix(RISK)} risk" if subset.startswith(RISK) else SUBSETS.get(subset, subset)
 

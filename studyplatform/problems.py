@@ -49,6 +49,10 @@ def quote(value: object) -> str:
     return f'"{text[:57]}..."' if len(text) > 60 else f'"{text}"'
 
 
+def count(n: int, noun: str) -> str:
+    return f"{n:,} {noun}{'' if n == 1 else 's'}"
+
+
 def suggest(word: str, known: Iterable[str]) -> str:
     """The fix for a name that is not among the known ones."""
     names = list(known)

@@ -10,9 +10,10 @@ from analysis.contrasts import main_phase
 from analysis.dataset import Floats
 from analysis.figures.style import GREY, MARKERS, cloud, label_places, legend, look, offsets, panels, whisker, wrap
 from analysis.measures import RISK, Cell, Outcome
-from analysis.naming import capital, count, outcome_name, subset_name
+from analysis.naming import capital, outcome_name, subset_name
 from analysis.results import Results
 from analysis.summary import describe
+from studyplatform.problems import count
 
 MOST_RATINGS = 11
 FEWEST_RATERS = 3

@@ -14,8 +14,9 @@ from analysis.measures import Scores
 from analysis.naming import capital, contrast_name, estimate, number
 from analysis.report.answer import SCOPES
 from analysis.report.apa import TESTS
-from analysis.report.blocks import Block, Claim, Page, Picture, Table, Verdict
+from analysis.report.blocks import Block, Claim, Picture, Table, Verdict
 from analysis.report.methods import software
+from analysis.report.writing import Page
 
 if TYPE_CHECKING:
     from analysis.power.run import Simulation

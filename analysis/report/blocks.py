@@ -1,17 +1,9 @@
 """What a page is made of. Plain strings are always escaped; only Markup passes through."""
 
-import base64
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from matplotlib.figure import Figure
-
-from analysis.figures.style import save, styled
-from analysis.report.latex import to_latex
-
-MOST_ROWS = 200
 
 
 @dataclass(frozen=True)
@@ -56,53 +48,3 @@ class Verdict:
 
 
 Block = str | Heading | Table | Picture | Verdict
-
-
-@dataclass(frozen=True)
-class Page:
-    """`stamp` marks the page and its figures when the data are not the study's own."""
-
-    title: str
-    subtitle: str
-    stamp: str
-    notices: list[str]
-    sections: dict[str, Iterable[Block]]
-
-    def write(self, path: Path, figures: Path, tables: Path, drawing: Callable[[float], None]) -> Path:
-        kept = {title: [block for block in blocks if _has_content(block)] for title, blocks in self.sections.items()}
-        blocks = [block for section in kept.values() for block in section]
-        for table in (block for block in blocks if isinstance(block, Table)):
-            tables.mkdir(exist_ok=True)
-            latex = to_latex(
-                table.name, table.caption, table.header, table.rows, table.words, f"{self.stamp} {table.note}"
-            )
-            (tables / f"{table.name}.tex").write_text(latex, encoding="utf-8")
-        images = self._draw([block for block in blocks if isinstance(block, Picture)], figures, drawing)
-        templates = Environment(
-            loader=PackageLoader("analysis.report", ""),
-            autoescape=True,
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-        )
-        sections = {title: section for title, section in kept.items() if section}
-        html = templates.get_template("page.html").render(
-            page=self, sections=sections, images=images, most_rows=MOST_ROWS
-        )
-        path.write_text(html, encoding="utf-8")
-        return path
-
-    def _draw(self, pictures: list[Picture], folder: Path, drawing: Callable[[float], None]) -> dict[str, str]:
-        images = {}
-        folder.mkdir(exist_ok=True)
-        with styled():
-            for done, picture in enumerate(pictures):
-                drawing(done / len(pictures))
-                images[picture.name] = base64.b64encode(
-                    save(picture.draw(), folder / picture.name, self.stamp)
-                ).decode()
-        return images
-
-
-def _has_content(block: Block) -> bool:
-    return bool(block.rows if isinstance(block, Table) else block)

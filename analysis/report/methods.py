@@ -9,9 +9,9 @@ import pandas as pd
 from analysis.dataset import Dataset
 from analysis.families import DEFAULT
 from analysis.figures.style import SEED
-from analysis.naming import count
 from analysis.report.blocks import Block, Table
 from analysis.results import Results
+from studyplatform.problems import count
 
 PACKAGES = ("studyplatform", "glmm", "scipy", "statsmodels", "numpy", "pandas")
 T_TESTS = {"welch": "Welch’s t-test", "student": "Student’s independent t-test", "paired": "a paired t-test"}

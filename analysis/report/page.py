@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from analysis.dataset import Dataset
-from analysis.naming import count
 from analysis.report import materials, methods, people, survey
 from analysis.report.answer import answer
-from analysis.report.blocks import Page
 from analysis.report.outcomes import results_section
+from analysis.report.writing import Page
 from analysis.results import Results
+from studyplatform.problems import count
 from studyplatform.progress import Progress
 
 SECTIONS = {

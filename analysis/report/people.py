@@ -9,12 +9,13 @@ from analysis.dataset import EVERY_ARM
 from analysis.figures.consort import diagram
 from analysis.flow import REASONS, arm_groups, group, is_allocated
 from analysis.measures import Cell, Outcome
-from analysis.naming import capital, cell_name, count, outcome_name
+from analysis.naming import capital, cell_name, outcome_name
 from analysis.questions import group_names
 from analysis.report.blocks import Block, Picture, Table
 from analysis.report.survey import answer_rows, mean_and_sd
 from analysis.results import Results
 from analysis.sample import ANALYSED
+from studyplatform.problems import count
 
 MOST_COLUMNS = 4
 

@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.utils import timezone
 
-from studyplatform.problems import InputError
+from studyplatform.problems import InputError, count
 from studyplatform.studyfile import Spec
 from studyplatform.studyfile.stimuli import truth_labels
 from surveys.actions.audit import lock, record
@@ -70,7 +70,7 @@ def write_labels(*, study: Study, actor: User) -> int:
         if (verdict := settled.get(materials.key(row))) and (labels := verdict.settled):
             row |= {"truth": truths[labels.truth], "risk": labels.risk}
             row |= {f"{field}_decided_by": verdict.decided_by(field) for field in FIELDS}
-    save_materials(study=study, actor=actor, materials=materials, what=f"Gold labels for {len(settled):,} items")
+    save_materials(study=study, actor=actor, materials=materials, what=f"Gold labels for {count(len(settled), 'item')}")
     return len(settled)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from django.db import transaction
 
+from studyplatform.problems import count
 from surveys.actions.drafting import save_materials
 from surveys.materials import Materials, Row
 from surveys.models import Study, User
@@ -31,7 +32,9 @@ def save_plain_wording(*, study: Study, actor: User, materials: Materials, wordi
     others = [row for row in rows if row.get("variant") != VARIANT]
     _reword_notes([row for row in others if not row.get("variant")], variants)
     materials.rows = others + list(variants.values())
-    save_materials(study=study, actor=actor, materials=materials, what=f"Plain wording for {len(wording):,} items")
+    save_materials(
+        study=study, actor=actor, materials=materials, what=f"Plain wording for {count(len(wording), 'item')}"
+    )
 
 
 def _reword_notes(originals: list[Row], variants: Mapping[str, Row]) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from django.http import HttpResponse
 
 from studyplatform.language.plain import Change, apply_changes, changes_between, guard, rewrite_texts
-from studyplatform.problems import InputError
+from studyplatform.problems import InputError, count
 from surveys.actions.wording import VARIANT, save_plain_wording
 from surveys.console.desk import StudyDesk, study_view
 from surveys.materials import Materials
@@ -91,4 +91,4 @@ def _save(desk: StudyDesk, materials: Materials, reviews: list[Review]) -> HttpR
             f"Nothing was saved, because the guard stopped {refused} of the rewrites. See the reasons below."
         )
     save_plain_wording(study=desk.study, actor=desk.user, materials=materials, wording=wording)
-    return desk.done(f"The plain wording of {len(wording)} items is saved in the stimuli.")
+    return desk.done(f"The plain wording of {count(len(wording), 'item')} is saved in the stimuli.")

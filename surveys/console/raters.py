@@ -5,6 +5,7 @@ from collections import Counter
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
+from studyplatform.problems import count
 from surveys.actions import rating
 from surveys.actions.jobs import queue_job
 from surveys.console.desk import StudyDesk, study_view
@@ -56,6 +57,8 @@ def _act(desk: StudyDesk) -> str:
             rating.adjudicate(study=study, actor=desk.user, **labels)
             return "The decision is saved."
         case "write":
-            return f"The labels of {rating.write_labels(study=study, actor=desk.user):,} items are in the stimuli."
+            return (
+                f"The labels of {count(rating.write_labels(study=study, actor=desk.user), 'item')} are in the stimuli."
+            )
     queue_job(study=study, actor=desk.user, kind="agreement", cohorts=[])
     return "Agreement is being measured."

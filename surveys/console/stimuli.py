@@ -5,7 +5,7 @@ from typing import Any
 
 from django.http import HttpResponse
 
-from studyplatform.problems import InputError
+from studyplatform.problems import InputError, count
 from studyplatform.studyfile import Spec
 from studyplatform.studyfile.editing import edited
 from studyplatform.studyfile.load import draft_spec, stimuli_table
@@ -64,7 +64,7 @@ def _upload(desk: StudyDesk, spec: Spec) -> HttpResponse:
     table = stimuli_table(spec, data, name)
     columns = {each["name"]: each["header"] for each in _mapping(spec, table, guess=True)}
     _save(desk, columns, stimuli=data, stimuli_name=name)
-    return desk.done(f"Read {len(table):,} rows. Check which column is which, and confirm.")
+    return desk.done(f"Read {count(len(table), 'row')}. Check which column is which, and confirm.")
 
 
 def _map(desk: StudyDesk, spec: Spec) -> HttpResponse:

@@ -23,7 +23,9 @@ class TrialColumns(Section):
 
 
 class Responses(Section):
-    participant: str = key("", "The column that identifies people. Empty means ResponseId or record_id.")
+    participant: str = key(
+        "", "The column that identifies people. Empty means ResponseId, or the first column of a REDCap export."
+    )
     arm: str = key("", "The column that holds the arm. Empty means the arm whose columns were answered.")
     arms: dict[str, str] = key(dict, "The file's label for each arm, if not its name or title.")
     finished: str = key("", "The column that says who finished. Empty means the survey tool's own.")
