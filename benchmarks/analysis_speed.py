@@ -1,4 +1,4 @@
-"""Time the physician report, its item-slope model against lme4, and the tables on up to a million trials.
+"""Time the physician report, its item-slope model against lme4, and the analysis of up to a million trials.
 
 python -m benchmarks.analysis_speed FOLDER_OF_THE_PHYSICIAN_FILES
 """
@@ -17,6 +17,7 @@ from analysis.contrasts import main_contrasts
 from analysis.generalise import model_frame
 from analysis.measures import Outcome, Scores
 from analysis.output import write_frame
+from analysis.pipeline import MOST_TRIALS_LOGISTIC, MOST_TRIALS_MODELLED
 from analysis.power.simulate import Spread
 from analysis.stats import mixed
 from benchmarks.analysis_studies import ARMS, design, study
@@ -72,6 +73,11 @@ def main() -> None:
             write_trials(out / "trials.csv", size)
             tables = whole_process("--trials", out / "trials.csv", "--no-mixed-models", "--tables-only", "--out", out)
             print(f"Tables of {size:,} trials:", tables, flush=True)
+        for size in (MOST_TRIALS_LOGISTIC // 10, MOST_TRIALS_LOGISTIC, MOST_TRIALS_MODELLED):
+            write_trials(out / "trials.csv", size)
+            print(
+                f"Report on {size:,} trials:", whole_process("--trials", out / "trials.csv", "--out", out), flush=True
+            )
 
 
 if __name__ == "__main__":
