@@ -11,6 +11,7 @@ from analysis.families import DEFAULT
 from analysis.figures.style import SEED
 from analysis.report.blocks import Block, Table
 from analysis.results import Results
+from analysis.stats.mixed import LARGE, MOST_EFFECTS
 from studyplatform.problems import count
 
 PACKAGES = ("studyplatform", "glmm", "scipy", "statsmodels", "numpy", "pandas")
@@ -68,13 +69,17 @@ def _testing(results: Results) -> Iterator[str]:
             "with a decision, with crossed participants and items, and an effect that varies by item and, where "
             "people met several conditions, by participant. Their contrasts use Satterthwaite’s degrees of freedom."
         )
-        if results.models["ci_high"].notna().all():
+        large = results.models["note"].str.contains(LARGE, regex=False)
+        if not large.all():
             yield (
                 "Standard errors come from variance components re-estimated by one REML scoring step with no bound at "
                 "zero, and a contrast’s variance was not allowed below half of its fitted value."
             )
-        else:
-            yield "A model too large for that has one fewer than the smaller of its numbers of items and people."
+        if large.any():
+            yield (
+                f"Models with over {MOST_EFFECTS:,} random effects kept their own errors, on one degree of freedom "
+                "fewer than the smallest number of items or people in the conditions compared."
+            )
         if data.baseline:
             yield "These models give the arms one baseline condition, which assumes that allocation was random."
     if plan.correction == "none":

@@ -84,7 +84,8 @@ def _like_these(results: Results) -> Iterator[Block]:
     caption = "The mixed models. The tests above use the last model of each outcome."
     note = (
         "Logistic estimates are log-odds. These errors and p-values are as lme4 and lmerTest print them. The tests "
-        "above re-estimate the variances without a bound at zero, and always use t. Intervals for SDs are approximate."
+        "above re-estimate the variances without a bound at zero, and always use t. Intervals for SDs are approximate. "
+        "An SD has none if the design cannot tell it from the others, or the model is very large."
     )
     yield Table("models", caption, ["Term", "Estimate [95% CI]", "SE", "p"], tables.grouped(terms), note=note)
 

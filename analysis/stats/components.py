@@ -99,6 +99,7 @@ class Components:
         # A covariance stands in two cells, and a design may not identify every component: hence the pseudo-inverse.
         units = np.outer(*[np.sqrt(np.diag(information).clip(TOLERANCE**4))] * 2)
         self.covariance = 2 * linalg.pinvh(information / units, rtol=1e-9) / units
+        self.identified = np.diag(self.covariance * units @ (information / units)) / 2 > 0.999
         self.step = self.covariance @ score / 2
 
     def _sums(self, first: Floats, second: Floats) -> Floats:
@@ -134,9 +135,14 @@ class Components:
         return float(1 + gradient @ self.step), float(2 / (gradient @ self.covariance @ gradient))
 
     def sd_interval(self, grouping: int, term: int) -> tuple[float, float]:
-        """Takes a variance plus its share of the noise to be chi-squared, as it is in a one-way design."""
+        """Takes a variance plus its share of the noise to be chi-squared, as it is in a one-way design.
+
+        There is none if the design cannot tell this variance from others, as when no item is met in two conditions.
+        """
         (levels, width), variance = self.groupings[grouping].shape, self.groupings[grouping].covariance[term, term]
         at = sum(each.shape[1] ** 2 for each in self.groupings[:grouping]) + term * (width + 1)
+        if not self.identified[at]:
+            return np.nan, np.nan
         df = levels - 1
         with_noise = np.sqrt(self.covariance[at, at] * df / 2)
         low, high = variance + with_noise * (df / special.chdtri(df, [1 - UPPER, UPPER]) - 1)

@@ -27,6 +27,7 @@ ALL_SLOPES = "(1 + {slopes} | item) + (1 + {slopes} | participant)"
 ITEM_BY_CONDITION = f"{INTERCEPTS} + (1 | item_condition)"
 PERSON_BY_CONDITION = " + (1 | participant_condition)"
 SINGULAR = "The fit is singular: a variance reached zero or a correlation ±1, and is held there."
+LARGE = "The model is too large to re-estimate its variances, so its tests keep its own errors and take few df."
 FELL_BACK = "A model with slopes could not be fitted, so each item has its own intercept in each condition."
 
 
@@ -56,7 +57,7 @@ class Model:
             raise NoTest("a group has fewer than two participants, or answers that never vary.")
         weights = np.array([0.0] + [(each == first) - (each == second) for each in self.conditions[1:]])
         estimate, variance = weights @ self.fit.beta, weights @ self.fit.vcov @ weights
-        change, df = self.components.contrast(weights) if self.components else (1, self._fewest_df)
+        change, df = self.components.contrast(weights) if self.components else (1, self._fewest(first, second) - 1)
         test = t_test(estimate, (variance * max(change, LEAST_SHARE)) ** 0.5, max(df, 1), self.participants)
         limits = np.array([test["estimate"], test["ci_low"], test["ci_high"]])
         size: tuple[Any, ...] = (
@@ -64,9 +65,10 @@ class Model:
         )
         return Finding(**test | effect(*size), note=self.note)
 
-    @property
-    def _fewest_df(self) -> int:
-        return min(self.items, self.participants) - 1
+    def _fewest(self, *conditions: str) -> int:
+        """The smallest number of items or of participants in any of these conditions."""
+        places = [self.columns["condition"] == self.conditions.index(each) for each in conditions]
+        return min(len(self.columns[name][place].unique()) for name in ("participant", "item") for place in places)
 
     @cached_property
     def components(self) -> Components | None:
@@ -113,7 +115,8 @@ def fit(trials: pd.DataFrame, random: str, logistic: bool) -> Model | None:
     if "{slopes}" in random and len(conditions) - 1 > MOST_SLOPES:
         return None
     terms = {f"c{code}": (codes == code).astype(float) for code in range(1, len(conditions))}
-    columns: dict[str, Any] = {"y": (trials["y"] > 0 if logistic else trials["y"]).to_numpy(dtype=float), **terms}
+    y = (trials["y"] > 0 if logistic else trials["y"]).to_numpy(dtype=float)
+    columns: dict[str, Any] = {"y": y, "condition": codes, **terms}
     for name in ("participant", "item"):
         own = pd.factorize(trials[name], sort=True)[0]
         columns |= {name: pd.Categorical(own), f"{name}_condition": pd.Categorical(own * len(conditions) + codes)}
@@ -129,7 +132,11 @@ def fit(trials: pd.DataFrame, random: str, logistic: bool) -> Model | None:
         return None
     if not (result.converged and result.diagnostics["boundary"] != "upper_limit" and np.all(result.se > 0)):
         return None
-    note = " ".join([FELL_BACK] * ("item_condition" in random) + [SINGULAR] * result.singular)
+    note = " ".join(
+        [FELL_BACK] * ("item_condition" in random)
+        + [SINGULAR] * result.singular
+        + [LARGE] * (result.ranef.size > MOST_EFFECTS)
+    )
     return Model(result, columns, conditions, random, trials["participant"].nunique(), trials["item"].nunique(), note)
 
 

@@ -167,4 +167,22 @@ def test_small_ragged_studies_give_a_cautious_test_or_a_reason(seed):
         assert abs(finding.statistic) <= abs(model.fit.beta[1] / model.fit.se[1]) * 2**0.5 + 1e-9
         for index in range(len(model.fit.re_groups)):
             low, high = model.components.sd_interval(index, 0)
-            assert low <= model.spread(index)[0][0] <= high
+            assert math.isnan(low) or low <= model.spread(index)[0][0] <= high
+
+
+@pytest.fixture
+def other_items_at_baseline(trials):
+    before = trials.assign(item=trials["item"] + 10, condition="0", y=trials["y"].to_numpy()[::-1])
+    return pd.concat([before, trials[trials["item"] < 6]]).astype({"condition": "category"})
+
+
+def test_a_large_models_df_count_only_the_items_compared(other_items_at_baseline, monkeypatch):
+    monkeypatch.setattr(mixed, "MOST_EFFECTS", 10)
+    finding = mixed.fit_fullest(other_items_at_baseline, logistic=False, counterbalanced=False).contrast("b", "a")
+    assert finding.df == 5 and mixed.LARGE in finding.note
+
+
+def test_an_sd_that_the_design_cannot_identify_has_no_interval(other_items_at_baseline):
+    model = mixed.fit_fullest(other_items_at_baseline, logistic=False, counterbalanced=False)
+    assert model.fit.re_groups[0][0] == "item"
+    assert [math.isnan(model.components.sd_interval(0, term)[1]) for term in range(3)] == [False, True, True]
