@@ -122,10 +122,18 @@ def yes_no(labels: Mapping[str, str], fix: str) -> Reader:
     return read
 
 
-def spelled_alike(known: Iterable[str] = ()) -> Reader:
+def spelled_alike() -> Reader:
     """A reader that gives labels differing only in case or spacing their first spelling."""
-    spellings = {fold(label): label for label in known}
-    return lambda cell: spellings.setdefault(fold(filled(cell)), cell)
+    spellings: dict[str, str] = {}
+
+    def read(cell: str) -> str:
+        first = spellings.setdefault(fold(filled(cell).rstrip(".,;:")), cell)
+        if fold(first) != fold(cell):
+            cause = f"{quote(cell)} and {quote(first)} differ only by a mark at the end."
+            raise ValueError(cause, "Spell them alike, or give them different names.")
+        return first
+
+    return read
 
 
 def in_order(values: Any, first: Sequence[str] = ()) -> "pd.Categorical[str]":

@@ -1,5 +1,6 @@
 """Error spans as they are typed in a cell: `marked text = category | more text = category`."""
 
+import re
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -26,6 +27,8 @@ def _locate(entry: str, text: str) -> Span:
         raise ValueError(f"{quote(entry.strip())} is not written as `marked text = category`.")
     head, _, tail = words.rpartition(" @")
     words, nth = (head, int(tail)) if head and tail.isdecimal() and len(tail) < 5 else (words, 0)
+    if words not in text:  # a non-breaking space looks like any other
+        words, text = (re.sub(r"\s", " ", each) for each in (words, text))
     parts = text.split(words)
     if len(parts) <= max(nth, 1):
         raise ValueError(f"{quote(words)} is not in the text{f' {nth} times' if nth > 1 else ''}.")

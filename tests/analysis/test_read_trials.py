@@ -128,3 +128,8 @@ def test_an_exports_trials_leave_out_the_same_people_as_the_export(make_export):
     )
     pd.testing.assert_frame_equal(whole.sort_index(), alone.sort_index())
     assert set(alone["n"]) == {4}
+
+
+def test_a_stray_full_stop_does_not_make_another_phase(read):
+    with pytest.raises(InputError, match=r'row 3, column "phase": "main" and "Main\." differ only by a mark'):
+        read(f"{HEADER},phase", "p,a,x,yes,yes,Main.", "p,a,y,no,no,main")

@@ -168,6 +168,7 @@ def test_scores_fall_in_bands_from_their_thresholds_up():
 
 def test_spans_are_found_and_ambiguous_ones_refused():
     assert find_spans("mg @2 = unit | 5 = dose", "5 mg or 10 mg") == [(0, 1, "dose"), (11, 13, "unit")]
+    assert find_spans("10 mg = dose", "5 mg or 10\N{NO-BREAK SPACE}mg") == [(8, 13, "dose")]
     for cell, message in [("mg = unit", "2 times"), ("ml = unit", "not in the text"), ("5 mg = a | 5 = b", "overlap")]:
         with pytest.raises(ValueError, match=message):
             find_spans(cell, "5 mg or 10 mg")
