@@ -12,11 +12,13 @@ from analysis.measures import RISK, Cell, Outcome, Scores
 from analysis.stats import anova, means, ranks
 from analysis.stats.adjusted import ancova
 from analysis.stats.finding import Finding, NoTest, attempt
+from analysis.stats.orders import Orders
 from studyplatform.studyfile.schema.analysis import Analysis
 
 THESE_ITEMS = "on these items"
 THESE_PEOPLE = "with these participants"
 RANKED = ("accuracy", "cwa", "seconds")
+BY_ORDER = "Allows for the order in which people met the arms."
 Row = dict[str, Any]
 Test = Callable[..., Finding]
 PAIRED: dict[str, Test] = {"paired": means.paired, "wilcoxon": ranks.wilcoxon}
@@ -81,9 +83,15 @@ def run_test(scores: Scores, plan: Analysis, outcome: Outcome, contrast: Contras
         people = _with_covariates(scores, outcome, contrast.first.phase)
         return ancova(people, contrast.first.arm, contrast.second.arm, robust=plan.between_test == "welch")
     first, second = (scores.of(outcome, cell) for cell in contrast)
-    if test in PAIRED:
-        first, second = first.align(second, join="inner")
-    return (PAIRED | UNPAIRED)[test](first.to_numpy(), second.to_numpy())
+    if test in UNPAIRED:
+        return UNPAIRED[test](first.to_numpy(), second.to_numpy())
+    first, second = first.align(second, join="inner")
+    orders = None if contrast.within_arm else _orders(scores, first.index, [cell.arm for cell in contrast])
+    return replace(PAIRED[test](first.to_numpy(), second.to_numpy(), orders), note=BY_ORDER * bool(orders))
+
+
+def _orders(scores: Scores, people: "pd.Index[str]", arms: list[str]) -> Orders | None:
+    return Orders.among(scores.periods.loc[people, arms].to_numpy()) if len(people) else None
 
 
 def _has_baseline(scores: Scores, outcome: Outcome) -> bool:
@@ -109,24 +117,25 @@ def _with_covariates(scores: Scores, outcome: Outcome, phase: str) -> pd.DataFra
 
 
 def _omnibus(scores: Scores, plan: Analysis, outcome: Outcome, phase: str) -> Iterator[Row]:
-    groups = [scores.of(outcome, Cell(arm, phase)) for arm in scores.data.levels("arm")]
-    groups = [group for group in groups if len(group)]
+    groups = {arm: group for arm in scores.data.levels("arm") if len(group := scores.of(outcome, Cell(arm, phase)))}
     if len(groups) < 3:
         return
     tests: dict[str, Test]
-    values: Any
-    note = ""
+    arguments: list[Any]
     if scores.data.counterbalanced:
-        values = pd.concat(groups, axis=1).dropna().to_numpy()
+        table = pd.concat(groups, axis=1).dropna()
+        orders = _orders(scores, table.index, list(groups))
+        arguments, note = [table.to_numpy(), orders], BY_ORDER * bool(orders)
         tests = {"repeated-measures anova": anova.repeated_measures, "friedman": ranks.friedman}
     else:
-        values = [group.to_numpy() for group in groups]
-        if 3 <= len(usable := [group for group in values if len(group) > 1]) < len(values):
-            values, note = usable, "Arms of one participant are left out."
+        values = [group.to_numpy() for group in groups.values()]
+        usable = [group for group in values if len(group) > 1]
+        fewer = 3 <= len(usable) < len(values)
+        arguments, note = [usable if fewer else values], "Arms of one participant are left out." * fewer
         unequal = {"welch anova": anova.welch_one_way} if plan.between_test == "welch" else {}
         tests = {"anova": anova.one_way, **unequal, "kruskal-wallis": ranks.kruskal_wallis}
     for name in tests:
-        finding = attempt(tests[name], values)
+        finding = attempt(tests[name], *arguments)
         finding = replace(finding, note=finding.note or note)
         yield row(outcome, f"{phase}: all arms", name, finding, f"all arms in {phase}")
 

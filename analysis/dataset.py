@@ -34,7 +34,7 @@ class Dataset:
     `trials` has the KEYS and `risk` as categoricals in display order, then the NUMBERS and `ratings` as floats:
     yes is 1, no is 0 and a blank is NaN. `participants` (the PERSON columns, then answers to questions) and
     `items` (`truth`, `risk`, then stimuli as text) are indexed by id. `spec` has its defaults if there is no
-    study file.
+    study file. A crossover whose phases are its periods has one phase, and those in `period`.
     """
 
     trials: pd.DataFrame

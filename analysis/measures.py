@@ -11,6 +11,7 @@ import pandas as pd
 from scipy.special import ndtri
 
 from analysis.dataset import Dataset, Floats
+from analysis.periods import periods
 
 
 class Measure(NamedTuple):
@@ -162,6 +163,10 @@ class Scores:
     @cached_property
     def _people(self) -> Any:
         return self._groups[1]["participant"].to_numpy()
+
+    @cached_property
+    def periods(self) -> pd.DataFrame:
+        return periods(self.data, self.trials)
 
     def on_trials(self, outcome: Outcome) -> Floats:
         return _only(in_subset(self.trials, outcome.subset), self.values[outcome.metric])

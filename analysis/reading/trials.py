@@ -157,4 +157,4 @@ def _pool_periods(trials: pd.DataFrame) -> pd.DataFrame:
     """Where each phase is one period of a crossover, arms can only be paired across phases."""
     if trials.groupby(["participant", "phase"], observed=True)["arm"].nunique().max() > 1:
         return trials
-    return trials.assign(phase=in_order([ONLY_LEVEL] * len(trials)))
+    return trials.assign(period=trials["phase"], phase=in_order([ONLY_LEVEL] * len(trials)))

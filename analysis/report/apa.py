@@ -5,6 +5,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from analysis.comparisons import BY_ORDER
 from analysis.families import DEFAULT, MIXED
 from analysis.naming import degrees, digits, estimate, interval, number, p_value
 
@@ -40,6 +41,8 @@ def test_name(test: Any) -> str:
 
 def _statistic(test: Any) -> tuple[str, str]:
     symbol = TESTS[test.test.removesuffix(DEFAULT)][1]
+    if test.note == BY_ORDER:  # rank tests then take the form of their parametric twins
+        symbol = "t" if math.isnan(test.df2) else "F"
     dfs = ", ".join(degrees(df) for df in (test.df, test.df2) if not math.isnan(df))
     value = number(test.statistic, 1).removesuffix(".0") if symbol in "UV" else number(test.statistic)
     return symbol, f"({dfs})" * bool(dfs) + f" = {value}"

@@ -6,6 +6,7 @@ from importlib.metadata import version
 
 import pandas as pd
 
+from analysis.comparisons import BY_ORDER
 from analysis.dataset import Dataset
 from analysis.families import DEFAULT
 from analysis.figures.style import SEED
@@ -60,6 +61,12 @@ def _testing(results: Results) -> Iterator[str]:
     if len(data.levels("phase")) > 1:
         yield f"Phases were compared within an arm with {within}."
     yield from (sentence for test, sentence in PROCEDURES.items() if test in used)
+    if results.tests["note"].eq(BY_ORDER).any():
+        yield (
+            "Comparisons of arms allow for the order in which people met them, wherever the orders present are "
+            "balanced: orders are weighted alike, and the error is that within orders. Wilcoxon’s and Friedman’s "
+            "tests are then t and F tests of their ranks."
+        )
     if "ancova" in used and plan.between_test == "welch":
         yield "Its standard errors allow for unequal variances (HC3)."
     if len(results.models):

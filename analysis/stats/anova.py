@@ -5,6 +5,7 @@ from scipy import special, stats
 
 from analysis.dataset import Floats
 from analysis.stats.finding import Finding, NoTest, effect, need_two, need_variance, noncentrality_limits, varies
+from analysis.stats.orders import Orders
 
 
 def one_way(groups: list[Floats]) -> Finding:
@@ -24,16 +25,16 @@ def welch_one_way(groups: list[Floats]) -> Finding:
     return _f_test(result.statistic, result.df_num, result.df_denom, sum(map(len, groups)))
 
 
-def repeated_measures(scores: Floats) -> Finding:
+def repeated_measures(scores: Floats, orders: Orders | None = None) -> Finding:
     """With the Greenhouse-Geisser correction. `scores` has a row for each participant."""
     need_two(scores)
-    n = len(scores)
-    residuals = scores - scores.mean(axis=0) - scores.mean(axis=1, keepdims=True) + scores.mean()
+    orders = orders or Orders.single(len(scores))
+    effects, residuals = orders.split(scores - scores.mean(axis=1, keepdims=True))
     need_variance(residuals)
     spread = residuals.T @ residuals
-    f = n * (n - 1) * ((scores.mean(axis=0) - scores.mean()) ** 2).sum() / np.trace(spread)
+    f = orders.size * orders.df * (effects**2).sum() / np.trace(spread)
     df = np.trace(spread) ** 2 / (spread**2).sum()
-    return _f_test(f, df, df * (n - 1), n, "partial eta squared")
+    return _f_test(f, df, df * orders.df, len(scores), "partial eta squared")
 
 
 def _f_test(f: float, df: float, df2: float, n: int, measure: str = "eta squared") -> Finding:

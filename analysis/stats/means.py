@@ -4,10 +4,11 @@ import math
 from typing import Any
 
 import numpy as np
-from scipy import special, stats
+from scipy import special
 
 from analysis.dataset import Floats
 from analysis.stats.finding import UPPER, Finding, NoTest, effect, need_two, need_variance, noncentrality_limits, varies
+from analysis.stats.orders import Orders
 
 
 def mean_interval(values: Floats) -> tuple[float, float]:
@@ -53,10 +54,14 @@ def welch(first: Floats, second: Floats) -> Finding:
     return standardised(first.mean() - second.mean(), errors.sum() ** 0.5, df, sizes.sum(), variances.mean() ** 0.5)
 
 
-def paired(first: Floats, second: Floats) -> Finding:
+def paired(first: Floats, second: Floats, orders: Orders | None = None) -> Finding:
     changes = paired_changes(first, second)
     need_variance(changes)
-    return standardised(changes.mean(), stats.sem(changes), len(changes) - 1, len(changes), changes.std(ddof=1), "dz")
+    orders = orders or Orders.single(len(changes))
+    estimate, residuals = orders.split(changes)
+    need_variance(residuals)
+    sd = math.sqrt((residuals**2).sum() / orders.df)
+    return standardised(estimate, sd / math.sqrt(orders.size), orders.df, len(changes), sd, "dz")
 
 
 def paired_changes(first: Floats, second: Floats) -> Floats:

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import special, stats
 
 from analysis.dataset import Floats
+from analysis.stats.anova import repeated_measures
 from analysis.stats.finding import (
     TOLERANCE,
     UPPER,
@@ -18,7 +19,8 @@ from analysis.stats.finding import (
     noncentrality_limits,
     varies,
 )
-from analysis.stats.means import paired_changes
+from analysis.stats.means import paired, paired_changes
+from analysis.stats.orders import Orders
 
 Z = float(special.ndtri(UPPER))
 MOST_FOR_EXACT = 49
@@ -60,12 +62,19 @@ def mann_whitney(first: Floats, second: Floats) -> Finding:
     return Finding(result.statistic, p=result.pvalue, n=len(first) + len(second), **size)
 
 
-def wilcoxon(first: Floats, second: Floats) -> Finding:
+def wilcoxon(first: Floats, second: Floats, orders: Orders | None = None) -> Finding:
+    """With `orders`, a t-test of the signed ranks. Ranking scores less their period's mean would be too liberal."""
     changes = paired_changes(first, second)
-    changes = changes[np.abs(changes) > TOLERANCE * np.maximum(1, np.abs(first))]
+    changes = changes[changed := np.abs(changes) > TOLERANCE * np.maximum(1, np.abs(first))]
     if not len(changes):
         raise NoTest("nobody's two scores differ.")
     signed = np.sign(changes) * ranks(np.abs(changes))
+    if orders:
+        everyone = np.zeros(len(first))
+        everyone[changed] = signed
+        test = paired(everyone / orders.split(np.abs(everyone))[0], np.zeros(len(first)), orders)
+        size = effect("rank-biserial r", *np.clip([test.estimate, test.ci_low, test.ci_high], -1, 1))
+        return Finding(test.statistic, test.df, test.p, n=test.n, **size)
     exact = len(signed) <= MOST_FOR_EXACT and len(set(np.abs(signed))) == len(first)
     p = stats.wilcoxon(signed, correction=True, method="exact" if exact else "asymptotic").pvalue
     total = np.abs(signed).sum()
@@ -80,10 +89,12 @@ def kruskal_wallis(groups: list[Floats]) -> Finding:
     return _chi_squared(stats.kruskal, _ranked(groups), n, "epsilon squared", n - 1)
 
 
-def friedman(scores: Floats) -> Finding:
-    """`scores` has a row for each participant and a column for each arm."""
+def friedman(scores: Floats, orders: Orders | None = None) -> Finding:
+    """`scores` has a row for each participant and a column for each arm. With `orders`, an F test of their ranks."""
     need_two(scores)
     need_variance(*scores)
+    if orders:
+        return repeated_measures(stats.rankdata(ranks(scores), axis=1), orders)
     n, arms = scores.shape
     return _chi_squared(stats.friedmanchisquare, list(ranks(scores).T), n, "Kendall's W", n * (arms - 1))
 

@@ -96,12 +96,15 @@ def test_small_samples_without_ties_get_exact_rank_tests(from_r):
     )
 
 
-@pytest.mark.parametrize("test", ["repeated-measures anova", "friedman", "crossover paired"])
-def test_counterbalancing_is_found_in_the_data_and_gets_paired_tests(crossover, from_r, one, test):
-    contrast = "all: score v control" if "paired" in test else "all: all arms"
-    row = one(crossover.tests, metric="cwa", subset="all", contrast=contrast, test=test.removeprefix("crossover "))
-    agrees(row, from_r[test])
-    assert not {"welch", "mann-whitney", "anova"} & set(crossover.tests["test"])
+@pytest.mark.parametrize(("name", "kept"), [("crossover", "participant > 1"), ("unbalanced", "participant % 3 > 0")])
+def test_counterbalancing_is_found_in_the_data_and_gets_paired_tests(reference, from_r, one, name, kept):
+    tests = analyse(read_trials(pd.read_csv(reference / "crossover.csv").query(kept)), mixed_models=False).tests
+    for test in ("repeated-measures anova", "friedman", "paired", "wilcoxon"):
+        contrast = "all: score v control" if test in ("paired", "wilcoxon") else "all: all arms"
+        row = one(tests, metric="cwa", subset="all", contrast=contrast, test=test)
+        agrees(row, from_r[f"{name} {test}"])
+        assert ("order" in row["note"]) == (name == "crossover")
+    assert not {"welch", "mann-whitney", "anova"} & set(tests["test"])
 
 
 @pytest.mark.parametrize("model", ["accuracy, intercepts", "accuracy, item slopes", "accuracy, full", "cwa, full"])

@@ -108,13 +108,32 @@ for (method in c("holm", "BH"))
   keep(method, setNames(p.adjust(pairs[c(1, 2, 4)], method), c("score v control", "words v control", "score v words")))
 ends <- suppressWarnings(prop.test(7, 9, correct = FALSE))$conf.int; keep("wilson", ci_low = 100 * ends[1], ci_high = 100 * ends[2])
 
-wide <- sapply(split(x, x$arm), score, "cwa")
-within <- data.frame(arm = factor(colnames(wide)))
-s <- suppressWarnings(summary(Anova(lm(wide ~ 1), idata = within, idesign = ~arm, type = 3), multivariate = FALSE))
-epsilon <- s$pval.adjustments[1, "GG eps"]
-f_row("repeated-measures anova", s$univariate.tests["arm", "F value"], 2 * epsilon, 34 * epsilon)
-r <- friedman.test(tied(wide)); htest("friedman", r, effect_size = r$statistic[[1]] / 36)
-from_t("crossover paired", t.test(wide[, 2], wide[, 1], paired = TRUE), sd(wide[, 2] - wide[, 1]))
+# Without one person, so that the orders are uneven. Without a whole order, they cannot be allowed for.
+for (name in c("crossover", "unbalanced")) {
+  rows <- if (name == "crossover") subset(x, participant > 1) else subset(x, participant %% 3 > 0)
+  wide <- sapply(split(rows, rows$arm), score, "cwa"); n <- nrow(wide)
+  order <- factor(as.integer(rownames(wide)) %% 3)
+  terms <- if (name == "crossover") ~ C(order, sum) else ~ 1
+  repeated <- function(test, y) {
+    s <- suppressWarnings(summary(Anova(fit <- lm(update(terms, y ~ .), list(y = y)), idata = data.frame(arm = factor(1:3)),
+      idesign = ~arm, type = 3), multivariate = FALSE))
+    epsilon <- s$pval.adjustments["arm", "GG eps"]
+    f_row(paste(name, test), s$univariate.tests["arm", "F value"], 2 * epsilon, 2 * fit$df.residual * epsilon)
+  }
+  repeated("repeated-measures anova", wide)
+  change <- wide[, 2] - wide[, 1]; fit <- lm(update(terms, change ~ .)); row <- coef(summary(fit))[1, ]
+  keep(paste(name, "paired"), estimate = row[[1]], statistic = row[[3]], df = fit$df.residual, p = row[[4]],
+       ci_low = confint(fit)[1, 1], ci_high = confint(fit)[1, 2], effect_size = row[[1]] / sigma(fit))
+  if (name == "crossover") {
+    repeated("friedman", t(apply(tied(wide), 1, rank)))
+    signed <- sign(tied(change)) * (rank(abs(tied(change))) - sum(tied(change) == 0))
+    row <- coef(summary(lm(update(terms, signed ~ .))))[1, ]
+    keep("crossover wilcoxon", statistic = row[[3]], p = row[[4]], effect_size = row[[1]] / mean(tapply(abs(signed), order, mean)))
+  } else {
+    r <- friedman.test(tied(wide)); htest("unbalanced friedman", r, effect_size = r$statistic[[1]] / (2 * n))
+    htest("unbalanced wilcoxon", suppressWarnings(wilcox.test(tied(change))))
+  }
+}
 
 # Mixed models.
 model <- function(name, fit) {
