@@ -22,6 +22,8 @@ def compiled(folder):
     (folder / "all.tex").write_text("\n".join([preamble, *inputs, r"\end{document}"]))
     command = [needs.program("pdflatex"), "-interaction=nonstopmode", "-halt-on-error", "-draftmode", "all.tex"]
     result = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace", check=False)
+    if "`booktabs.sty' not found" in result.stdout:
+        needs.lacking("TeX has no booktabs package")
     assert result.returncode == 0, result.stdout[-2000:]
     return (folder / "all.log").read_text(errors="replace")
 
