@@ -87,6 +87,10 @@ def _ran(test: Any) -> bool:
     return test is not None and not math.isnan(test.p)
 
 
+def _why_not(test: Any) -> str:
+    return str(test.note) if test else "No test: the data lack one of these groups."
+
+
 def _clear(test: Any) -> bool:
     return _ran(test) and test.p_adjusted < ALPHA
 
@@ -102,7 +106,7 @@ def _group(results: Results, outcome: Outcome, cell: Cell) -> Markup:
 
 def _on_these(results: Results, outcome: Outcome, contrast: Contrast, test: Any) -> str:
     if not _ran(test):
-        return str(test.note)
+        return _why_not(test)
     name, title = outcome_name(outcome), results.data.title
     if contrast.within_arm:
         first, second = (f"the {cell.phase} phase" for cell in contrast)
@@ -124,7 +128,7 @@ def _direction(test: Any) -> str:
 
 def _on_others(outcome: Outcome, test: Any, these: Any) -> str:
     if not _ran(test):
-        return str(test.note)
+        return _why_not(test)
     if _clear(test):
         expected = f"{capital(outcome_name(outcome))} can be expected to be {_direction(test)} on new items like these."
         return expected + DISAGREEMENT * (_ran(these) and not _clear(these))

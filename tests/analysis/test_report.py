@@ -1,5 +1,6 @@
 import html
 import re
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -9,7 +10,9 @@ from analysis import analyse, read_export, read_trials
 from analysis.measures import Outcome
 from analysis.naming import p_value
 from analysis.report import answer
+from analysis.report.blocks import Verdict
 from analysis.report.outcomes import results_section
+from studyplatform.studyfile import Spec
 
 HOSTILE = r"<script>$\frac{1$ & 50%_#"
 
@@ -151,3 +154,10 @@ def test_a_claim_for_new_items_is_called_borderline_if_these_do_not_show_it(p, c
     like, these = (SimpleNamespace(p=each, p_adjusted=each, estimate=1) for each in (0.04, p))
     sentence = answer._on_others(Outcome("accuracy"), like, these)
     assert sentence.startswith("Accuracy can be expected to be higher") and ("borderline" in sentence) == cautious
+
+
+def test_a_declared_contrast_whose_group_is_not_in_the_data_gets_a_sentence(reference):
+    spec = Spec.model_validate({"analysis": {"primary": {"metric": "cwa", "contrasts": [{"arm": "absent"}]}}})
+    results = analyse(replace(read_trials(reference / "parallel.csv"), spec=spec), mixed_models=False)
+    [verdict] = [block for block in answer.answer(results) if isinstance(block, Verdict)]
+    assert [claim.plain for claim in verdict.claims] == ["No test: the data lack one of these groups."] * 2
