@@ -7,13 +7,12 @@ import argparse
 import os
 import statistics
 import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from benchmarks.timing import median_ms
 from studyplatform.language.encoders import load_encoder
 from studyplatform.language.extras import need
 from studyplatform.language.mt import score
@@ -22,12 +21,6 @@ from studyplatform.language.mt.estimator import load_head
 
 PAIRS = 128
 REPEATS = 3
-
-
-def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
 
 
 def uncached(frame: pd.DataFrame) -> pd.DataFrame:
@@ -48,7 +41,9 @@ def main() -> None:
         encoder.precision = precision
         vars(encoder).pop("model", None)
         results.append(uncached(frame)["qe_score"])
-        ratios = [seconds(lambda: default.encode(texts)) / seconds(lambda: uncached(frame)) for _ in range(REPEATS)]
+        ratios = [
+            median_ms(lambda: default.encode(texts), 1) / median_ms(lambda: uncached(frame), 1) for _ in range(REPEATS)
+        ]
         print(f"{precision}: {statistics.median(ratios):.1f} times as fast ({min(ratios):.1f} to {max(ratios):.1f})")
     print(f"Largest difference in score between the precisions: {np.abs(results[0] - results[-1]).max():.3f}")
 

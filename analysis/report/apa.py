@@ -5,7 +5,6 @@ from typing import Any
 
 from markupsafe import Markup
 
-from analysis.comparisons import BY_ORDER
 from analysis.families import DEFAULT, MIXED
 from analysis.naming import degrees, digits, estimate, interval, number, p_value
 
@@ -41,8 +40,11 @@ def test_name(test: Any) -> str:
 
 def _statistic(test: Any) -> tuple[str, str]:
     symbol = TESTS[test.test.removesuffix(DEFAULT)][1]
-    if test.note == BY_ORDER:  # rank tests then take the form of their parametric twins
-        symbol = "t" if math.isnan(test.df2) else "F"
+    # A rank test that allows for order is a t or F test of ranks, and has that test's degrees of freedom.
+    if not math.isnan(test.df2):
+        symbol = "F"
+    elif symbol == "V" and not math.isnan(test.df):
+        symbol = "t"
     dfs = ", ".join(degrees(df) for df in (test.df, test.df2) if not math.isnan(df))
     value = number(test.statistic, 1).removesuffix(".0") if symbol in "UV" else number(test.statistic)
     return symbol, f"({dfs})" * bool(dfs) + f" = {value}"

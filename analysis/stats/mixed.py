@@ -40,7 +40,6 @@ class Model:
     conditions: list[str]
     random: str
     participants: int
-    items: int
     note: str = ""
 
     @property
@@ -87,7 +86,8 @@ class Model:
         else:
             working = Working(fit.y, np.full(fit.nobs, 1 / fit.dispersion))
         people, items = (self.columns[name].codes.astype(int) for name in ("participant", "item"))
-        return Components(working, fixed, groupings, pd.factorize(people * self.items + items)[0])
+        pairs = pd.factorize(people * (items.max() + 1) + items)[0]
+        return Components(working, fixed, groupings, pairs)
 
     def spread(self, group: int) -> tuple[Floats, Floats]:
         """The SDs and correlations of one grouping's random effects. An SD of zero correlates with nothing."""
@@ -137,7 +137,7 @@ def fit(trials: pd.DataFrame, random: str, logistic: bool) -> Model | None:
         + [SINGULAR] * result.singular
         + [LARGE] * (result.ranef.size > MOST_EFFECTS)
     )
-    return Model(result, columns, conditions, random, trials["participant"].nunique(), trials["item"].nunique(), note)
+    return Model(result, columns, conditions, random, trials["participant"].nunique(), note)
 
 
 def _fastest_order(random: str, trials: pd.DataFrame, logistic: bool) -> str:

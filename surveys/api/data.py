@@ -18,7 +18,7 @@ from surveys.database import snapshot
 from surveys.exports.participants import participant_rows
 from surveys.exports.scope import Column, Row, Scope
 from surveys.exports.sheets import participant_columns, trial_columns
-from surveys.exports.trials import Trials as TrialRows
+from surveys.exports.trials import TrialRows
 from surveys.models import Answer
 from surveys.models.studies import COHORTS
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from studyplatform.studyfile import columns
 from surveys.exports.participants import SURVEYS, participant_rows
 from surveys.exports.scope import Column, Row, Scope, stamp
-from surveys.exports.trials import Trials
+from surveys.exports.trials import TrialRows
 
 WIDE = ("arm", "decision", "confidence", "initial_decision", "initial_confidence", "revealed", "time_ms")
 
@@ -36,7 +36,7 @@ def participant_columns(scope: Scope) -> list[Column]:
 
 
 def trials_sheet(scope: Scope, name: str = "trials", roles: tuple[str, ...] = ("main",)) -> Sheet:
-    trials = Trials(scope, roles)
+    trials = TrialRows(scope, roles)
     return Sheet(name, trial_columns(scope), trials.rows, trials.csv)
 
 

@@ -15,7 +15,7 @@ from surveys.models import Answer
 Cells = TypeVar("Cells")
 
 
-class Trials:
+class TrialRows:
     """The scope's trials on items with these roles, or those among `answers`. They stream."""
 
     def __init__(self, scope: Scope, roles: tuple[str, ...], answers: QuerySet[Answer] | None = None) -> None:
