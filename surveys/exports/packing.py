@@ -1,6 +1,6 @@
 """Trials as text that the database writes, four lines each.
 
-Fetching the same values cell by cell takes longer than the whole of a CSV export does this way.
+Fetching and writing the same values cell by cell takes several times as long.
 """
 
 from collections.abc import Iterator

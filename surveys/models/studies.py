@@ -100,7 +100,7 @@ class Version(models.Model):
         return design_of(self.digest)
 
     def holds(self, design: Design) -> bool:
-        """Compared under today's schema, since a key that a later release adds changes every hash."""
+        """Compared under today's schema, whichever release stored the version."""
         return self.design.canonical == design.canonical
 
 
